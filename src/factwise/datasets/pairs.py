@@ -1,0 +1,64 @@
+"""Premise and hypothesis pairs, in the layouts of SNLI, MultiNLI, GLUE and Hugging Face."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from factwise.datasets.fields import checked_facts, row_facts
+from factwise.errors import FactwiseError, excerpt
+from factwise.files.rows import Layout, Row
+from factwise.files.tables import read_rows
+from factwise.text.checks import MAX_DOCUMENT_CHARACTERS, checked_query, checked_text
+
+LABELS = ("entailment", "neutral", "contradiction")
+PAIR_LAYOUT: Layout = {
+    "premise": ("premise", "sentence1"),
+    "hypothesis": ("hypothesis", "sentence2"),
+}
+
+_LABEL_NAMED: dict[str, str | None] = {
+    **{label: label for label in LABELS},
+    **{str(number): label for number, label in enumerate(LABELS)},
+    **dict.fromkeys(["", "-", "-1"]),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    premise: str
+    hypothesis: str
+    facts: tuple[str, ...] = ()
+    label: str | None = None
+    id: object = None
+
+
+def checked_pair(premise: object, hypothesis: object, facts: object = None) -> Pair:
+    return Pair(
+        checked_text(premise, "premise", MAX_DOCUMENT_CHARACTERS),
+        checked_query(hypothesis, "hypothesis"),
+        checked_facts(facts),
+    )
+
+
+def pair_from_row(row: Row, *, labelled: bool) -> Pair:
+    """Without `labelled`, the label column is not looked at."""
+    try:
+        pair = checked_pair(*(row.get(*names) for names in PAIR_LAYOUT.values()), row_facts(row))
+        label = _label(row.get("goldlabel", "label")) if labelled else None
+    except FactwiseError as error:
+        raise row.error(error) from None
+    return Pair(pair.premise, pair.hypothesis, pair.facts, label, row.get("id", "pairid"))
+
+
+def read_pairs(path: Path) -> Iterator[Pair]:
+    """Stream labelled pairs, and stop at the first bad row. `label` is `None` where none is given."""
+    for row in read_rows(path, [PAIR_LAYOUT]):
+        yield pair_from_row(row, labelled=True)
+
+
+def _label(value: object) -> str | None:
+    # Spreadsheets and data frames write the label 2 as "2.0".
+    name = "" if value is None else str(value).strip().lower().removesuffix(".0")
+    if name not in _LABEL_NAMED:
+        raise FactwiseError(f"unknown label {excerpt(value)}; use {', '.join(LABELS)}, or 0, 1, 2")
+    return _LABEL_NAMED[name]

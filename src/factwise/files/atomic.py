@@ -1,0 +1,51 @@
+"""Writes that either happen whole or leave the old content in place."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from factwise.errors import file_error
+
+
+@contextmanager
+def atomic_path(path: Path) -> Iterator[Path]:
+    """Yield a path to write a file or folder to; it takes the place of `path` on success."""
+    target = path.resolve()
+    draft = target.with_name(f".{target.name}.{uuid.uuid4().hex[:8]}.part")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        yield draft
+        for written in draft.iterdir() if draft.is_dir() else [draft]:
+            with written.open("rb+") as file:
+                os.fsync(file.fileno())
+        if draft.is_dir() and target.is_dir():
+            _swap_folders(draft, target)
+        else:
+            if target.is_file():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+    except OSError as error:
+        raise file_error(path, f"cannot be written: {error.strerror or error}") from error
+    finally:
+        if draft.is_dir():
+            shutil.rmtree(draft)
+        elif draft.exists():
+            draft.unlink()
+
+
+@contextmanager
+def atomic_text(path: Path) -> Iterator[TextIO]:
+    with atomic_path(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        yield file
+
+
+def _swap_folders(draft: Path, target: Path) -> None:
+    # A folder cannot be renamed over another, so the old one steps aside until the new one is in.
+    old = draft.with_suffix(".old")
+    target.rename(old)
+    draft.rename(target)
+    shutil.rmtree(old)

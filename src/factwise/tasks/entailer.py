@@ -1,0 +1,118 @@
+"""`Entailer`: does a premise, or a whole document, entail a claim?"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from factwise.datasets.pairs import LABELS, Pair, checked_pair
+from factwise.tasks.predictor import Choice, Predictor, Window, checked_rows, fitting
+from factwise.tasks.results import Span, Verdict
+from factwise.text.relevance import relevance
+from factwise.text.tokens import Tokens, tokenize, words_of
+from factwise.text.windows import sentences, windows
+
+WHOLE_PREMISE_TOKENS = 200
+# So many of a document's sentences, the most relevant, are also read with each neighbour.
+_READ_WITH_NEIGHBOURS = 3
+# A window entails for the document if it has this share of the best relevance, or is this sure.
+_RELEVANT_SHARE = 0.5
+_SURE = 0.98
+
+_ENTAILMENT, _NEUTRAL = LABELS.index("entailment"), LABELS.index("neutral")
+
+
+class Entailer(Predictor[Pair, Verdict]):
+    """Judges claims. Make one with `Entailer.load`."""
+
+    _task = "nli"
+
+    def predict(
+        self, premise: str, hypothesis: str, *, facts: Sequence[str] = (), explain: bool = False
+    ) -> Verdict:
+        """Judge one pair. `facts` are read for this call alone; `explain` sets their effects."""
+        return next(self._run([checked_pair(premise, hypothesis, facts)], explain=explain))[0]
+
+    def predict_many(
+        self, rows: Iterable[Mapping[str, Any] | Sequence[Any]], *, explain: bool = False
+    ) -> Iterator[Verdict]:
+        """Judge rows lazily, in batches and in order.
+
+        A row is a mapping with `premise`, `hypothesis` and optionally `facts`, or a tuple of them.
+        """
+        pairs = checked_rows(rows, ("premise", "hypothesis"), checked_pair)
+        return (verdicts[0] for verdicts in self._run(pairs, explain=explain))
+
+    def _windows(self, query: Pair) -> list[Window]:
+        premise, hypothesis = tokenize(query.premise), tokenize(query.hypothesis)
+        whole = len(premise) <= WHOLE_PREMISE_TOKENS
+        parts = [range(len(premise))] if whole else _sentence_parts(premise, hypothesis)
+        return [
+            self._window(premise.stretch(piece.start, piece.stop), hypothesis, query.facts)
+            for part in parts
+            for piece, _ in fitting(self._model, premise, hypothesis, part)
+        ]
+
+    def _choose(
+        self, windows: list[Window], logits: list[Tensor], top: int
+    ) -> list[Choice[Verdict]]:
+        closeness = _closeness(windows)
+
+        def decide(logits: Sequence[Tensor]) -> tuple[int, list[float]]:
+            probabilities = torch.stack(list(logits)).double().softmax(dim=1).tolist()
+            index = _deciding(probabilities, closeness)
+            return index, probabilities[index]
+
+        index, probabilities = decide(logits)
+        window, label = windows[index], probabilities.index(max(probabilities))
+        whole = Span(0, len(window.first.text))
+        verdict = Verdict(
+            LABELS[label],
+            dict(zip(LABELS, probabilities, strict=True)),
+            whole if len(windows) == 1 else Span(window.first.starts[0], window.first.ends[-1]),
+            window.found.facts,
+            window.found.left_out,
+        )
+        return [Choice(verdict, window, lambda logits: decide(logits)[1][label])]
+
+
+def _sentence_parts(premise: Tokens, hypothesis: Tokens) -> list[range]:
+    parts = [
+        sentence[piece.start : piece.stop]
+        for sentence in sentences(premise)
+        for piece in windows(premise.stretch(sentence.start, sentence.stop), WHOLE_PREMISE_TOKENS)
+    ]
+    scores = relevance([premise.words[part.start : part.stop] for part in parts], hypothesis.words)
+    best = sorted(range(len(parts)), key=lambda index: -scores[index])[:_READ_WITH_NEIGHBOURS]
+    lefts = sorted(
+        {left for index in best for left in (index - 1, index) if 0 <= left < len(parts) - 1}
+    )
+    return parts + [range(parts[left].start, parts[left + 1].stop) for left in lefts]
+
+
+def _closeness(windows: list[Window]) -> list[float]:
+    """Each window's relevance to the claim. A user's fact lends its words to a window that it names."""
+    if len(windows) == 1:
+        return [1.0]
+    bridges = [[words_of(fact.text) for fact in window.found.user] for window in windows]
+    return relevance([window.first.words for window in windows], windows[0].second.words, bridges)
+
+
+def _deciding(probabilities: list[list[float]], closeness: list[float]) -> int:
+    """One window that entails is enough. Else the most relevant decides, not the most contrary.
+
+    Models call unrelated sentences contradictions, and a long document has many of those.
+    """
+    relevant = _RELEVANT_SHARE * max(closeness)
+    entailing = [
+        index
+        for index, own in enumerate(probabilities)
+        if own[_ENTAILMENT] >= _SURE
+        or (own[_ENTAILMENT] == max(own) and closeness[index] >= relevant)
+    ]
+    if entailing:
+        return max(
+            entailing, key=lambda i: (closeness[i] >= relevant, probabilities[i][_ENTAILMENT])
+        )
+    return max(range(len(closeness)), key=lambda i: (closeness[i], probabilities[i][_NEUTRAL]))

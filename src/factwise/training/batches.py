@@ -1,0 +1,34 @@
+"""The examples of each step. They follow from the seed and the step, so a run resumes exactly."""
+
+import math
+from random import Random
+
+from factwise.training.lessons import Course, Lesson
+
+# Examples are sorted by length within a pool of this many batches.
+_POOL_BATCHES = 20
+
+
+class Batches:
+    def __init__(self, course: Course, size: int, seed: int) -> None:
+        self._course, self._size, self._seed = course, size, seed
+        self.per_epoch = math.ceil(len(course) / size)
+        self._epoch = -1
+        self._batches: list[list[int]] = []
+
+    def indices(self, step: int) -> list[int]:
+        epoch, place = divmod(step, self.per_epoch)
+        if epoch != self._epoch:
+            self._epoch, self._batches = epoch, self._shuffled(Random(f"{self._seed} {epoch}"))
+        return self._batches[place]
+
+    def lesson(self, step: int, index: int) -> Lesson:
+        return self._course.lesson(index, Random(f"{self._seed} {step} {index}"))
+
+    def _shuffled(self, random: Random) -> list[list[int]]:
+        order = random.sample(range(len(self._course)), len(self._course))
+        pool = self._size * _POOL_BATCHES
+        for start in range(0, len(order), pool):
+            order[start : start + pool] = sorted(order[start : start + pool], key=self._course.size)
+        batches = [order[start : start + self._size] for start in range(0, len(order), self._size)]
+        return random.sample(batches, len(batches))

@@ -1,0 +1,119 @@
+"""The model that a training run starts from."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import torch
+
+from factwise.datasets.glove import read_glove
+from factwise.datasets.pairs import Pair
+from factwise.errors import FactwiseError
+from factwise.knowledge.finder import NO_BACKGROUND, background_name
+from factwise.nn.network import NetworkConfig, Step
+from factwise.tasks.folder import load_model
+from factwise.tasks.lite.model import LiteConfig, LiteModel, shipped_vectors
+from factwise.tasks.lite.vectors import VectorTable, principal_components
+from factwise.tasks.model import Model
+from factwise.text.tokens import words_of
+from factwise.training.config import TrainingConfig
+from factwise.training.data import Data
+
+# Beyond the words of the data, a vector file's commonest are kept, for facts and for later texts.
+COMMONEST_WORDS = 100_000
+
+
+def first_model(config: TrainingConfig, data: Data) -> Model:
+    torch.manual_seed(config.seed)
+    knows = config.setup == "knowledge"
+    common = {
+        "task": data.task,
+        "background": background_name(config.background) if knows else NO_BACKGROUND,
+        "background_facts": config.background_facts if knows else 0,
+        "abstains": data.task == "qa" and config.wrong_paragraphs > 0,
+    }
+    if config.init:
+        return _continued(
+            config, load_model(config.init, torch.device("cpu"), task=data.task), common
+        )
+    vectors = _vectors(config, data)
+    steps: tuple[Step, ...] = (
+        ("first", "second") if config.order == "first-second" else ("second", "first")
+    )
+    network = NetworkConfig(
+        task_model="spans" if data.task == "qa" else config.task_model,
+        width=config.width,
+        vector_size=vectors.size if vectors else 0,
+        steps=() if config.setup == "plain" else (*steps, "background", "user") if knows else steps,
+        update_unread=config.update_unread,
+        layers=config.layers,
+        lemma_feature=data.task == "qa" and config.setup == "plain",
+        case_feature=config.case_feature,
+        dropout=config.dropout,
+        inner_dropout=config.inner_dropout,
+    )
+    return LiteModel(LiteConfig.model_validate({**common, "network": network}), vectors)
+
+
+def _continued(config: TrainingConfig, old: Model, common: dict[str, object]) -> Model:
+    """The old weights, with those settings that the user gave and that change no weight's shape."""
+    given = config.model_fields_set
+    if fixed := given & {
+        "task_model",
+        "setup",
+        "order",
+        "width",
+        "layers",
+        "update_unread",
+        "case_feature",
+        "vectors",
+        "pca",
+    }:
+        raise FactwiseError(f"{min(fixed)} is fixed by the model that init names; leave it out")
+    changes = {name: common[name] for name in given & {"background", "background_facts"}}
+    changes["abstains"] = old.config.abstains or common["abstains"]
+    if not isinstance(old, LiteModel):
+        old.config = old.config.model_copy(update=changes)
+        return old
+    rates = {name: getattr(config, name) for name in given & {"dropout", "inner_dropout"}}
+    changes["network"] = replace(old.config.network, **rates)
+    model = LiteModel(old.config.model_copy(update=changes), old.vectors)
+    model.network.load_state_dict(old.network.state_dict())
+    return model
+
+
+def _vectors(config: TrainingConfig, data: Data) -> VectorTable | None:
+    if config.vectors is None:
+        if config.pca:
+            raise FactwiseError("pca reduces word vectors; give vectors too")
+        return None
+    if config.vectors == "shipped":
+        table = shipped_vectors()
+        if not config.pca:
+            return table
+        words, values = table.words, table.look_up(table.words)
+    else:
+        seen = {word for text in _texts(data) for word in words_of(text)}
+        words, values = read_glove(
+            Path(config.vectors), lambda word, kept: kept < COMMONEST_WORDS or word in seen
+        )
+    if config.pca and config.pca > values.shape[1]:
+        raise FactwiseError(
+            f"pca is {config.pca}, but the vectors have {values.shape[1]} dimensions"
+        )
+    return VectorTable.quantise(
+        words, principal_components(values, config.pca) if config.pca else values
+    )
+
+
+def _texts(data: Data) -> Iterator[str]:
+    examples = data.train + data.dev
+    for example in examples:
+        yield from (
+            (example.premise, example.hypothesis)
+            if isinstance(example, Pair)
+            else [example.question]
+        )
+        yield from example.facts
+    if data.task == "qa":
+        yield from (document.text() for document in {d for e in examples for d in e.documents})
