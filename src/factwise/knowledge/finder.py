@@ -86,7 +86,7 @@ def open_background(background: KnowledgeArgument) -> KnowledgeBase | None:
     """As `open_knowledge`, and also by the names "wordnet" and "none"."""
     if background == NO_BACKGROUND:
         return None
-    return _shipped_background() if background == SHIPPED_BACKGROUND else open_knowledge(background)
+    return shipped_background() if background == SHIPPED_BACKGROUND else open_knowledge(background)
 
 
 def background_name(background: str) -> str:
@@ -96,7 +96,7 @@ def background_name(background: str) -> str:
 
 
 @cache
-def _shipped_background() -> KnowledgeBase:
+def shipped_background() -> KnowledgeBase:
     return KnowledgeBase(SHIPPED / "wordnet.db.gz", create=False)
 
 

@@ -1,0 +1,1 @@
+"""Seeded examples that teach a model to read facts as people write them."""

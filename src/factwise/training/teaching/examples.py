@@ -1,0 +1,77 @@
+"""A teaching example, with what each of its facts should do to its texts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from factwise.training.teaching.wordings import Filled, Relation
+
+Role = Literal["same", "narrower", "broader", "opposite"]
+"""What a term is to the other term."""
+
+_ROLES: dict[Relation, tuple[Role, Role]] = {
+    "same": ("same", "same"),
+    "narrower": ("narrower", "broader"),
+    "place": ("narrower", "broader"),
+    "opposite": ("opposite", "opposite"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    """A worded fact. Its terms are named "a" and "b"."""
+
+    filled: Filled
+    relation: Relation
+
+    def role(self, name: str) -> Role | None:
+        roles = _ROLES.get(self.relation)
+        return roles[name == "b"] if roles else None
+
+
+@dataclass(frozen=True)
+class Mention:
+    """One of a fact's two terms."""
+
+    statement: Statement
+    name: str
+
+    @property
+    def characters(self) -> range:
+        return self.statement.filled.places[self.name][0]
+
+
+@dataclass(frozen=True)
+class Change:
+    """These characters of the first text (side 0) or the second hold a term that a fact is about.
+
+    `meaning` is the term whose sense they should take on, if not their own. `downward` says of
+    each text whether the term stands under a negation or an "all" there.
+    """
+
+    side: int
+    characters: range
+    mention: Mention
+    role: Role
+    meaning: Mention | None = None
+    downward: tuple[bool, bool] = (False, False)
+
+
+@dataclass(frozen=True)
+class Taught:
+    """`original` holds texts that need no fact and must give the same result, if there are such.
+
+    A pair has a `label`, and a question an `answer`: characters of its first text.
+    """
+
+    texts: tuple[str, str]
+    statements: Sequence[Statement]
+    changes: Sequence[Change] = ()
+    label: str | None = None
+    answer: range | None = None
+    original: tuple[str, str] | None = None
+    tags: frozenset[str] = field(default_factory=frozenset)
+
+    @property
+    def facts(self) -> tuple[str, ...]:
+        return tuple(statement.filled.text for statement in self.statements)

@@ -1,0 +1,175 @@
+"""Teaching examples for entailment."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from random import Random
+
+from factwise.datasets.pairs import Pair
+from factwise.text.lemmas import lemma
+from factwise.text.terms import term_key
+from factwise.text.tokens import tokenize
+from factwise.training.teaching.editing import dictionary_form, occurrences, replaced, surface
+from factwise.training.teaching.examples import Role, Taught
+from factwise.training.teaching.logic import CONVERSE, ENTAILMENT, NEUTRAL, ROLES, label_of_swap, label_with_rest
+from factwise.training.teaching.statements import Writer, capitalised
+from factwise.training.teaching.teacher import Teacher, changes_for, relate, with_idle_facts
+from factwise.training.teaching.vocabulary import is_content, pick_term
+from factwise.training.teaching.wordings import fill, section
+
+_REVERSES = re.compile(r"\b(no|not|never|nobody|none|nothing|without|all|every|any|each|if|few|only|nor|cannot)\b|n['’]t", re.IGNORECASE)
+_PROGRESSIVE = re.compile(r"\b(is|are) (?=\w+ing\b)")
+_LONGEST_PAIR_CHARACTERS = 260
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Two texts that share a term. `rest` is their label if they differ in more than denial."""
+
+    texts: tuple[str, str]
+    term: str
+    before: str = ""
+    rest: str | None = None
+    downward: tuple[bool, bool] = (False, False)
+    place: bool = False
+
+    def label(self, role: Role) -> str | None:
+        return label_with_rest(role, self.rest) if self.rest else label_of_swap(role, self.downward)
+
+
+class PairTeacher(Teacher):
+    def __init__(self, pairs: Sequence[Pair], *, set_aside: bool = False) -> None:
+        super().__init__((text for p in pairs[::3] for text in (p.premise, p.hypothesis)), set_aside=set_aside)
+        short = [p for p in pairs if len(p.premise) + len(p.hypothesis) <= _LONGEST_PAIR_CHARACTERS]
+        self._pairs = short or pairs
+
+    def example(self, random: Random) -> Taught:
+        kinds = {self._related: 66, self._one_sided: 22, self._untouched: 12}
+        (make,) = random.choices(list(kinds), list(kinds.values()))
+        # Most draws succeed; a frame always gives a scene, whatever the data.
+        return make(random) or self.example(random)
+
+    def group(self, random: Random, *, real: bool = False, denied: bool = False) -> list[Taught]:
+        """One pair four times, with a fact for each role. With `real`, both terms are real words."""
+        while True:
+            scene = self._denied(random) if denied else self._repeated(random)
+            seed = random.random()
+            # The same seed gives each role the same terms.
+            made = [scene and self._swap(scene, role, Random(seed), real=real, plain=True) for role in ROLES]
+            if all(made):
+                return [example for example in made if example]
+
+    def _related(self, random: Random) -> Taught | None:
+        kinds = {self._repeated: 34, self._shared: 33, self._framed: 15, self._denied: 18}
+        scene = random.choices(list(kinds), list(kinds.values()))[0](random)
+        (role,) = random.choices(ROLES, [30, 22, 24, 24])
+        return scene and self._swap(scene, role, random, real=random.random() < 0.3)
+
+    def _swap(self, scene: Scene, role: Role, random: Random, *, real: bool, plain: bool = False) -> Taught | None:
+        """Give one text another term, and state that the premise's is `role` to the hypothesis's."""
+        writer = self.writer(scene.texts, random)
+        old = dictionary_form(scene.term, random)
+        new = self._vocabulary.confusable(old, scene.before, random) if real else writer.coined(like=old)
+        if (label := scene.label(role)) is None or (real and not writer.is_new(new)):
+            return None
+        writer.reserve(old, new)
+        side = random.randrange(2)
+        texts, terms = list(scene.texts), [old, old]
+        texts[side], _ = replaced(texts[side], occurrences(tokenize(texts[side]), old), old, new)
+        terms[side] = new
+        if not real and random.random() < 0.12:  # Neither term is known.
+            terms[1 - side] = writer.coined()
+            texts[1 - side], _ = replaced(texts[1 - side], occurrences(tokenize(texts[1 - side]), old), old, terms[1 - side])
+        # A term that the model cannot know takes on the other's sense; else the hypothesis's does.
+        moved = side if not real and terms[1 - side] == old else 1
+        defines_first = (side == 0) == (random.random() < 0.75)
+        statements, *mentions = relate(writer, terms[0], role, terms[1], defines_one=defines_first, place=scene.place, chains=not plain)
+        pair, roles = (texts[0], texts[1]), (role, CONVERSE[role])
+        changes = [
+            replace(change, downward=scene.downward)
+            for s in (0, 1)
+            for change in changes_for(pair, s, terms[s], mentions[s], roles[s], mentions[1 - s] if s == moved else None)
+        ]
+        if {change.side for change in changes} != {0, 1}:
+            return None
+        tags = {role, *["several words"] * (" " in old + new), *["chain"] * (len(statements) > 1)}
+        unchanged = role == "same" and scene.rest is not None and not real
+        example = Taught(pair, statements, changes, label, original=scene.texts if unchanged else None, tags=frozenset(tags))
+        return example if plain else with_idle_facts(example, writer, terms)
+
+    def _one_sided(self, random: Random) -> Taught | None:
+        """A fact defines a term by words that are in neither text, so its meaning must travel."""
+        texts, label = self._labelled(random)
+        side = random.randrange(2)
+        tokens = tokenize(texts[side])
+        if not (allowed := [index for index, word in enumerate(tokens.words) if is_content(word)]):
+            return None
+        term = surface(tokens, pick_term(tokens, allowed, random))
+        writer, old = self.writer(texts, random), dictionary_form(term, random)
+        in_both = bool(occurrences(tokenize(texts[1 - side]), old))
+        real = not in_both and random.random() < 0.15
+        new = writer.absent() if real else writer.coined(like=old)
+        writer.reserve(old)
+        narrower = not real and not _REVERSES.search(" ".join(texts)) and random.random() < 0.45
+        role: Role = "narrower" if narrower else "same"
+        statements, own, meaning = relate(writer, new, role, old, defines_one=real or random.random() < 0.8)
+        first, second = (replaced(text, occurrences(tokenize(text), old), old, new)[0] for text in texts)
+        changes = [c for s in (0, 1) for c in changes_for((first, second), s, new, own, role, meaning)]
+        # A hypothesis that asks for more than the premise gives is no longer entailed.
+        asks_more = narrower and side == 1 and not in_both and label == ENTAILMENT
+        example = Taught((first, second), statements, changes, NEUTRAL if asks_more else label, original=None if asks_more else texts)
+        return with_idle_facts(example, writer, [])
+
+    def _untouched(self, random: Random) -> Taught | None:
+        texts, label = self._labelled(random)
+        example = Taught(texts, [], label=label, original=texts)
+        return with_idle_facts(example, self.writer(texts, random), [], random.choice([1, 2, 3, 5, 10]))
+
+    def _labelled(self, random: Random) -> tuple[tuple[str, str], str | None]:
+        pair = random.choice(self._pairs)
+        return (pair.premise, pair.hypothesis), pair.label
+
+    def _repeated(self, random: Random) -> Scene | None:
+        sentence = random.choice(self._labelled(random)[0])
+        return None if _REVERSES.search(sentence) else _scene((sentence, sentence), random)
+
+    def _shared(self, random: Random) -> Scene | None:
+        texts, label = self._labelled(random)
+        if _REVERSES.search(" ".join(texts)) or not (scene := _scene(texts, random)):
+            return None
+        return replace(scene, rest=label)
+
+    def _framed(self, random: Random, downward: tuple[bool, bool] = (False, False)) -> Scene:
+        kinds = {"things": 8, "places": 2, "universal": 3 * all(downward)}
+        (kind,) = random.choices(list(kinds), list(kinds.values()))
+        frames = random.choice(section("frames.txt", kind)).split(" | ")
+        term = self._vocabulary.real(random)
+        term = term.title() if kind == "places" else term
+        first, second = (capitalised(fill(frames[-down], {"a": term}, str).text) for down in downward)
+        return Scene((first, second), term, "the", downward=downward, place=kind == "places")
+
+    def _denied(self, random: Random) -> Scene | None:
+        downward = random.choice([(True, True)] * 3 + [(True, False), (False, True)])
+        if random.random() < 0.6:
+            return self._framed(random, downward)
+        sentence = next((s for _ in range(20) if _PROGRESSIVE.search(s := random.choice(self._labelled(random)[0]))), "")
+        if not (verb := _PROGRESSIVE.search(sentence)) or _REVERSES.search(sentence):
+            return None
+        negation = random.choice([" not ", " not ", "n't "])
+        denial = sentence[: verb.end() - 1] + negation + sentence[verb.end() :]
+        scene = _scene((sentence[verb.end() :], sentence[verb.end() :]), random)
+        if not scene or term_key(scene.term) in term_key(sentence[: verb.end()]):
+            return None
+        first, second = (denial if down else sentence for down in downward)
+        return replace(scene, texts=(first, second), downward=downward)
+
+
+def _scene(texts: tuple[str, str], random: Random) -> Scene | None:
+    first, second = map(tokenize, texts)
+    shared = set(map(lemma, second.words))
+    if not (allowed := [i for i, word in enumerate(first.words) if is_content(word) and lemma(word) in shared]):
+        return None
+    part = pick_term(first, allowed, random)
+    if not occurrences(second, surface(first, part)):
+        part = part[:1]
+    return Scene(texts, surface(first, part), first.words[part.start - 1] if part.start else "")
