@@ -1,13 +1,13 @@
 """Files of either task. The columns tell which."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from factwise.datasets.pairs import PAIR_LAYOUT, Pair, pair_from_row
 from factwise.datasets.question_files import QUESTION_LAYOUT, flatten, question_from_row
 from factwise.datasets.questions import Question
-from factwise.errors import FactwiseError
+from factwise.errors import FactwiseError, file_error
 from factwise.files.rows import Row, describe
 from factwise.files.tables import read_rows
 
@@ -35,23 +35,34 @@ def example_from_row(row: Row, *, labelled: bool) -> Example:
     return read(row, labelled=labelled)
 
 
-def read_examples(path: Path, *, labelled: bool) -> Iterator[Example | FactwiseError]:
-    """Stream a file's examples. A bad row gives its error in its place."""
+def row_id(row: Row) -> object:
+    # MRQA's own scorer goes by `qid`, where a file has both.
+    ids = ("qid", "id") if "context" in row.values else ("id", "pairid", "qid")
+    return None if row.fault else row.get(*ids)
+
+
+def has_gold(item: Example | FactwiseError, skipped: Counter[str]) -> bool:
+    """False, and counted, for an example that cannot be scored."""
+    if isinstance(item, Pair) and item.label is None:
+        skipped["no gold label"] += 1
+    elif isinstance(item, Question) and not item.answers:
+        skipped["no gold answer"] += 1
+    else:
+        return True
+    return False
+
+
+def labelled_examples(
+    path: Path, skipped: Counter[str], warn: Callable[[str], None]
+) -> list[Example]:
+    """All of a file's examples that have a gold label or answer. A bad row is an error."""
+    examples = []
     for row in example_rows(path):
-        try:
-            yield example_from_row(row, labelled=labelled)
-        except FactwiseError as error:
-            yield error
-
-
-def with_gold(
-    items: Iterable[Example | FactwiseError], skipped: Counter[str]
-) -> Iterator[Example | FactwiseError]:
-    """Leave out, and count, the examples that cannot be scored."""
-    for item in items:
-        if isinstance(item, Pair) and item.label is None:
-            skipped["no gold label"] += 1
-        elif isinstance(item, Question) and not item.answers:
-            skipped["no gold answer"] += 1
-        else:
-            yield item
+        if not row.fault and isinstance(text := row.get("context"), str) and not text.strip():
+            warn(str(row.error("the context is empty")))  # Retrieved contexts often are.
+            skipped["an empty context"] += 1
+        elif has_gold(example := example_from_row(row, labelled=True), skipped):
+            examples.append(example)
+    if not examples:
+        raise file_error(path, "no row has a gold label or answer; add a label or answer column")
+    return examples

@@ -29,7 +29,6 @@ class Pair:
     hypothesis: str
     facts: tuple[str, ...] = ()
     label: str | None = None
-    id: object = None
 
 
 def checked_pair(premise: object, hypothesis: object, facts: object = None) -> Pair:
@@ -43,15 +42,16 @@ def checked_pair(premise: object, hypothesis: object, facts: object = None) -> P
 def pair_from_row(row: Row, *, labelled: bool) -> Pair:
     """Without `labelled`, the label column is not looked at."""
     try:
-        pair = checked_pair(*(row.get(*names) for names in PAIR_LAYOUT.values()), row_facts(row))
+        premise, hypothesis = (row.get(*names) for names in PAIR_LAYOUT.values())
+        pair = checked_pair(premise, hypothesis, row_facts(row))
         label = _label(row.get("goldlabel", "label")) if labelled else None
     except FactwiseError as error:
         raise row.error(error) from None
-    return Pair(pair.premise, pair.hypothesis, pair.facts, label, row.get("id", "pairid"))
+    return Pair(pair.premise, pair.hypothesis, pair.facts, label)
 
 
 def read_pairs(path: Path) -> Iterator[Pair]:
-    """Stream labelled pairs, and stop at the first bad row. `label` is `None` where none is given."""
+    """Stream pairs with their labels, where they have one, and stop at the first bad row."""
     for row in read_rows(path, [PAIR_LAYOUT]):
         yield pair_from_row(row, labelled=True)
 

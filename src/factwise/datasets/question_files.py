@@ -47,15 +47,13 @@ def question_from_row(row: Row, *, labelled: bool) -> Question:
         if row.get("evidencefiles") is not None:
             return trivia_question(row)
         question = checked_question(row.get("question"), row.get("context"), row_facts(row))
-        question = replace(question, id=question_id(row))
         return _with_gold(question, row) if labelled else question
     except FactwiseError as error:
         raise row.error(error) from None
 
 
-def question_id(row: Row) -> object:
-    # MRQA's own scorer goes by `qid`, where a file has both.
-    return row.get("qid", "id")
+def metric_of(row: Row) -> Metric:
+    return "triviaqa" if row.get("metric") == "triviaqa" else "squad"
 
 
 def gold_answers(row: Row) -> list[tuple[Any, Any]]:
@@ -107,8 +105,7 @@ def _leaves(row: Row, nesting: tuple[str, ...]) -> Iterator[Row]:
 
 
 def _with_gold(question: Question, row: Row) -> Question:
-    metric: Metric = "triviaqa" if row.get("metric") == "triviaqa" else "squad"
-    question = replace(question, answers=answer_texts(row), metric=metric)
+    question = replace(question, answers=answer_texts(row), metric=metric_of(row))
     context = question.documents[0].text()
     if question.answers and (start := gold_answers(row)[0][1]) not in (None, ""):
         answer, digits = question.answers[0], str(start).strip().removesuffix(".0")

@@ -36,7 +36,6 @@ class Question:
     question: str
     documents: tuple[Document, ...]
     facts: tuple[str, ...] = ()
-    id: object = None
     answers: tuple[str, ...] = ()
     span: tuple[int, int] | None = None
     span_fault: str | None = None

@@ -52,7 +52,7 @@ def trivia_question(row: Row) -> Question:
     if not documents:
         raise FactwiseError("the question names no evidence file; use TriviaQA's `rc` files")
     answers = tuple(row.get("answers"))
-    return Question(question, documents, id=row.get("id"), answers=answers, metric="triviaqa")
+    return Question(question, documents, answers=answers, metric="triviaqa")
 
 
 def _aliases(answer: Any) -> list[str]:

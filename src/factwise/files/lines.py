@@ -12,7 +12,7 @@ from factwise.errors import file_error
 
 MAX_LINE_CHARACTERS = 500_000_000
 
-_GZIP_MAGIC = b"\x1f\x8b"
+GZIP_MAGIC = b"\x1f\x8b"
 # What "surrogateescape" makes of bytes that are not UTF-8, and the zero bytes of UTF-16.
 _NOT_UTF8 = re.compile("[\udc80-\udcff\0]")
 
@@ -28,7 +28,7 @@ def open_bytes(path: Path) -> Iterator[io.BufferedReader | gzip.GzipFile]:
     try:
         with ExitStack() as stack:
             file = stack.enter_context(path.open("rb"))
-            zipped = file.peek(2).startswith(_GZIP_MAGIC)
+            zipped = file.peek(2).startswith(GZIP_MAGIC)
             yield stack.enter_context(gzip.GzipFile(fileobj=file)) if zipped else file
     except FileNotFoundError:
         raise file_error(path, "no such file; check the path") from None

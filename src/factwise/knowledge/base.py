@@ -33,10 +33,11 @@ class KnowledgeBase:
         self._database = Database.open(self.path, create=create)
 
     def add(self, text: str, *, source: str = USER_SOURCE) -> Fact:
-        """Store a sentence as given. If it is there already, return that fact."""
+        """Store a sentence as given, and undo any hiding. If it is there, return that fact."""
         entry = Entry(checked_fact(text))
         with self._database.writing() as db:
             writes.insert(db, [entry], checked_fact(source, "source"))
+            writes.unhide(db, text)
             query = "SELECT id, text, source FROM facts WHERE text = ?"
             return Fact(*db.execute(query, [text]).fetchone())
 
@@ -100,7 +101,7 @@ class KnowledgeBase:
         text = checked_fact(fact.text if isinstance(fact, Fact) else fact)
         with self._database.writing() as db:
             if undo:
-                db.execute("DELETE FROM hidden WHERE text = ?", [writes.hidden_key(text)])
+                writes.unhide(db, text)
             else:
                 writes.insert(db, [Hidden(text)], USER_SOURCE)
 
@@ -137,6 +138,16 @@ class KnowledgeBase:
 def database_of(kb: KnowledgeBase) -> Database:
     """For the rest of the package; users never see the database."""
     return kb._database
+
+
+def hidden_texts(kb: KnowledgeBase) -> list[str]:
+    with kb._database.reading() as db:
+        return [text for (text,) in db.execute("SELECT text FROM hidden")]
+
+
+def hidden_among(kb: KnowledgeBase, facts: list[Fact]) -> set[Fact]:
+    with kb._database.reading() as db:
+        return retrieval.hidden_among(db, facts)
 
 
 def statistics(kb: KnowledgeBase) -> dict[str, object]:

@@ -23,7 +23,7 @@ class Fact:
 
 
 def fact_json(fact: Fact) -> dict[str, object]:
-    fields = {"id": fact.id, "text": fact.text, "source": fact.source}
+    fields: dict[str, object] = {"id": fact.id, "text": fact.text, "source": fact.source}
     return fields if fact.effect is None else {**fields, "effect": fact.effect}
 
 
@@ -64,3 +64,7 @@ class ImportReport:
     added: int = 0
     present: int = 0
     skipped: Counter[str] = field(default_factory=Counter)
+
+
+def report_json(report: ImportReport) -> dict[str, object]:
+    return {"added": report.added, "present": report.present, "skipped": dict(report.skipped)}

@@ -153,7 +153,7 @@ def _look_up(db: sqlite3.Connection, keys: set[str]) -> dict[int, _Term]:
 def _between(
     db: sqlite3.Connection, terms: dict[int, _Term], first: set[str], second: set[str]
 ) -> set[tuple[int, str, str, str, int, int]]:
-    rows = set()
+    rows: set[tuple[int, str, str, str, int, int]] = set()
     for subject_side, object_side in ((first, second), (second, first)):
         subjects = [t.id for t in terms.values() if t.as_subject and t.key in subject_side]
         objects = [t.id for t in terms.values() if t.as_object and t.key in object_side]

@@ -29,7 +29,8 @@ INSERT INTO terms (key)
     ORDER BY 1 ON CONFLICT DO NOTHING;
 INSERT INTO facts
     SELECT id, text, source, subject, relation, object,
-        (SELECT id FROM terms WHERE key = subject_key), (SELECT id FROM terms WHERE key = object_key)
+        (SELECT id FROM terms WHERE key = subject_key),
+        (SELECT id FROM terms WHERE key = object_key)
     FROM staged WHERE true ON CONFLICT DO NOTHING;
 INSERT INTO mentions
     SELECT terms.id, fact FROM staged_mentions
@@ -69,6 +70,10 @@ def delete(db: sqlite3.Connection, ids: Sequence[int]) -> None:
     db.execute(f"DELETE FROM terms WHERE id IN ({held}) AND {unused}", [argument])
     db.execute(f"DELETE FROM mentions WHERE fact {listed}", [argument])
     db.execute(f"DELETE FROM facts WHERE id {listed}", [argument])
+
+
+def unhide(db: sqlite3.Connection, text: str) -> None:
+    db.execute("DELETE FROM hidden WHERE text = ?", [hidden_key(text)])
 
 
 def hidden_key(text: str) -> str:

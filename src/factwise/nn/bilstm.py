@@ -33,7 +33,7 @@ class BiLSTM(nn.Module):
         """[tokens, input_size], text after text, and [texts] -> [tokens, 2 * width]."""
         starts = lengths.cumsum(0) - lengths
         ordered, order = lengths.sort(descending=True)
-        bands = order.split(_band_sizes(ordered))
+        bands = torch.split(order, _band_sizes(ordered))
         directions = []
         for lstm in (self.forwards, self.backwards):
             states, offset = [], 0

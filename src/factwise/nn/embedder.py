@@ -13,7 +13,7 @@ _VECTOR_GAIN = 3.0  # GloVe's values are about a third of unit size.
 
 
 class Embedder(nn.Module):
-    """Gates fixed word vectors with a character convolution, or uses that alone if there are none."""
+    """Gates fixed word vectors with a character convolution, or uses that alone without them."""
 
     def __init__(self, vector_size: int, width: int) -> None:
         super().__init__()

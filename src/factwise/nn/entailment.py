@@ -64,7 +64,8 @@ class ESIM(nn.Module):
         sizes = [len(premise), len(hypothesis)]
         masks = length_mask(premise_lengths), length_mask(hypothesis_lengths)
         encoded = self.encoder(torch.cat([premise, hypothesis]), lengths)  # [tokens, 2 * width]
-        aligned = _align(*map(pad, encoded.split(sizes), masks), masks)  # type: ignore[call-arg]
+        first, second = map(pad, encoded.split(sizes), masks)
+        aligned = _align(first, second, masks)
         compared = self.compare(
             torch.cat([encoded, aligned, encoded - aligned, encoded * aligned], 1)
         )

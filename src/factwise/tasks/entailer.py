@@ -92,7 +92,7 @@ def _sentence_parts(premise: Tokens, hypothesis: Tokens) -> list[range]:
 
 
 def _closeness(windows: list[Window]) -> list[float]:
-    """Each window's relevance to the claim. A user's fact lends its words to a window that it names."""
+    """Each window's relevance to the claim. A user's fact lends a window its words."""
     if len(windows) == 1:
         return [1.0]
     bridges = [[words_of(fact.text) for fact in window.found.user] for window in windows]

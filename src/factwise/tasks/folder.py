@@ -17,10 +17,11 @@ from factwise.files.json_files import read_json
 from factwise.files.places import SHIPPED, PathArgument
 from factwise.tasks.lite.model import VECTORS_FILE, LiteConfig, LiteModel, load_vectors
 from factwise.tasks.model import Model, Task
+from factwise.tasks.pretrained.backbone import Backbone
+from factwise.tasks.pretrained.model import PretrainedConfig, PretrainedModel
 
 FORMAT_VERSION = 1
-SHIPPED_MODELS: dict[str, Task] = {"nli-lite": "nli", "qa-lite": "qa"}
-DEFAULT_MODELS: dict[Task, str] = {"nli": "nli-lite", "qa": "qa-lite"}
+SHIPPED_MODELS = ("nli", "qa", "nli-lite", "qa-lite")
 TASK_NAMES: dict[Task, str] = {"nli": "entailment", "qa": "question answering"}
 
 CONFIG_FILE = "config.json"
@@ -31,17 +32,15 @@ _REMEDY = "copy the model folder again"
 
 
 def find_model(name: PathArgument) -> Path:
-    """The folder of a shipped model, of a task's default, or of a path."""
-    if isinstance(name, str):
-        shipped = next((model for task, model in DEFAULT_MODELS.items() if task == name), name)
-        if shipped in SHIPPED_MODELS:
-            return SHIPPED / shipped
+    """The folder of a shipped model or of a path. A task's default model has the task's name."""
+    if name in SHIPPED_MODELS:
+        return SHIPPED / name
     if not Path(name).is_dir():
         raise file_error(name, f"no such model; use {', '.join(SHIPPED_MODELS)} or a model folder")
     return Path(name)
 
 
-def read_config(folder: Path) -> LiteConfig:
+def read_config(folder: Path) -> LiteConfig | PretrainedConfig:
     path = folder / CONFIG_FILE
     fields = read_json(path)
     version = fields.pop("format_version", None) if isinstance(fields, dict) else None
@@ -54,7 +53,8 @@ def read_config(folder: Path) -> LiteConfig:
             f"{FORMAT_VERSION}; upgrade factwise",
         )
     try:
-        return LiteConfig.model_validate(fields)
+        kind = PretrainedConfig if fields.get("kind") == "pretrained" else LiteConfig
+        return kind.model_validate(fields)
     except ValidationError as error:
         raise file_error(path, f"damaged ({first_problem(error)}); {_REMEDY}") from None
 
@@ -65,11 +65,16 @@ def load_model(
     folder = find_model(name)
     config = read_config(folder)
     if task not in (None, config.task):
-        cause = f"is a model for {TASK_NAMES[config.task]}; use {DEFAULT_MODELS[task]} or another"
+        cause = f"is a model for {TASK_NAMES[config.task]}; use {task} or another"
         raise file_error(name, f"{cause} for {TASK_NAMES[task]}")
     # Loading must not use up the caller's random numbers.
-    with torch.random.fork_rng(devices=[]), _intact(folder / VECTORS_FILE):
-        model = LiteModel(config, load_vectors(folder, config.network.vector_size))
+    with torch.random.fork_rng(devices=[]):
+        model: Model
+        if isinstance(config, PretrainedConfig):
+            model = PretrainedModel(config, _backbone(config, device, exact=exact))
+        else:
+            with _intact(folder / VECTORS_FILE):
+                model = LiteModel(config, load_vectors(folder, config.network.vector_size))
     with _intact(folder / WEIGHTS_FILE):
         model.network.load_state_dict(load_file(folder / WEIGHTS_FILE))
         if not all(parameter.isfinite().all() for parameter in model.network.parameters()):
@@ -97,6 +102,17 @@ def check_replaceable(folder: Path) -> None:
     own = {CONFIG_FILE, WEIGHTS_FILE, VECTORS_FILE, RECORD_FILE}
     if folder.exists() and (not folder.is_dir() or {p.name for p in folder.iterdir()} - own):
         raise FactwiseError(f"{folder}: holds other files than a model's; choose a new folder")
+
+
+def _backbone(config: PretrainedConfig, device: torch.device, *, exact: bool) -> Backbone:
+    # Each of these takes long to import, and a model needs only one.
+    if device.type == "cpu" and not exact:
+        from factwise.tasks.pretrained.exported import load_exported
+
+        return load_exported(config.backbone, config.revision, config.task)
+    from factwise.tasks.pretrained.hub import load_backbone
+
+    return load_backbone(config.backbone, config.revision, config.task, device)
 
 
 @contextmanager

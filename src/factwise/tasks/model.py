@@ -66,11 +66,11 @@ class Model(ABC):
 
     @abstractmethod
     def logits(self, readings: Sequence[Reading]) -> Tensor:
-        """[readings, 3] in the order of `LABELS`, or [readings, longest first text, 2] for spans."""
+        """[readings, 3] in the order of `LABELS`, or [readings, longest passage, 2] for spans."""
 
     @abstractmethod
     def updated_words(self, reading: Reading, fact: str) -> set[str]:
-        """The words of the two texts whose embeddings this fact takes part in updating."""
+        """The content words of the two texts whose embeddings this fact helps to update."""
 
     def save_extras(self, folder: Path) -> None:  # noqa: B027
         """Write what the model needs besides its config and weights."""
@@ -81,7 +81,7 @@ class Model(ABC):
 
     def infer(self, readings: Sequence[Reading]) -> list[Tensor]:
         """Each reading's logits on the CPU, in order. Readings of like length share a batch."""
-        results = {}
+        results: dict[int, Tensor] = {}
         with torch.inference_mode():
             for batch in self._batches(readings):
                 logits = self.logits([readings[index] for index in batch]).cpu()

@@ -1,10 +1,13 @@
 """Running a model over examples that are already checked, for the commands and for training."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
+from factwise.datasets.examples import Example
+from factwise.datasets.pairs import Pair
 from factwise.errors import FactwiseError
+from factwise.knowledge.facts import Fact
 from factwise.knowledge.finder import FactFinder
 from factwise.tasks.answerer import Answerer
 from factwise.tasks.entailer import Entailer
@@ -55,3 +58,34 @@ def report(task: Task, scored: Iterable[tuple[Any, Any]]) -> dict[str, Any]:
     if task == "nli":
         return label_report((pair.label, verdict.label) for pair, verdict in scored)
     return answer_report(answer_scores(a.answer, q.answers, q.metric) for q, a in scored)
+
+
+def task_of(example: Example) -> Task:
+    return "nli" if isinstance(example, Pair) else "qa"
+
+
+def score_of(example: Example, result: Any) -> float:
+    """One example's part of the main measure, in percent."""
+    if isinstance(example, Pair):
+        return 100.0 if result.label == example.label else 0.0
+    return 100 * answer_scores(result.answer, example.answers, example.metric)[1]
+
+
+def ranked(predictor: AnyPredictor, example: Example, *, explain: bool, top: int) -> list[Any]:
+    return next(predictor._run([example], explain=explain, top=top))
+
+
+def facts_for(predictor: AnyPredictor, example: Example) -> set[Fact]:
+    """The facts read in any of an example's windows."""
+    return {fact for window in predictor._windows(example) for fact in window.found.facts}
+
+
+def updated_words(predictor: AnyPredictor, example: Example) -> Callable[[Fact], set[str]]:
+    """For each fact, the words of the example whose embeddings it updates."""
+    windows, model = predictor._windows(example), predictor._model
+    return lambda fact: {
+        word
+        for window in windows
+        if fact in window.found.facts
+        for word in model.updated_words(window.reading(), fact.text)
+    }

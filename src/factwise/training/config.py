@@ -36,6 +36,16 @@ class TrainingConfig(BaseModel):
         None, description="Go on from this model, whose architecture then holds."
     )
 
+    backbone: str | None = Field(
+        None, description="Fit a refiner to this frozen model, from Hugging Face or a folder."
+    )
+    backbone_share: Share = Field(
+        0.2, description="The share of teaching examples that also go through the backbone."
+    )
+    teaching: Share = Field(
+        0, description="Without a backbone, the share of examples that teach the use of facts."
+    )
+
     task_model: Literal["esim", "bilstm"] = Field(
         "esim", description="The task model for entailment."
     )
@@ -87,7 +97,7 @@ class TrainingConfig(BaseModel):
     )
     check_every: Count | None = Field(
         None,
-        description="Steps between dev checks. Left out, 2,000 for pairs and 1,000 for questions, or an epoch if that is less.",
+        description="Steps between dev checks. Left out, the paper's, or an epoch if that is less.",
     )
     dropout: Rate = Field(0.2, description="On word embeddings, with one mask for a batch.")
     inner_dropout: Rate = Field(0, description="On vectors and inside the task model.")

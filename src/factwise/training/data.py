@@ -1,14 +1,13 @@
 """Reading the examples to train and to check on."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import groupby
-from pathlib import Path
 from random import Random
 from typing import Any
 
-from factwise.datasets.examples import Example, read_examples, with_gold
+from factwise.datasets.examples import Example, labelled_examples
 from factwise.datasets.pairs import Pair
 from factwise.datasets.questions import Question
 from factwise.errors import FactwiseError, file_error
@@ -30,7 +29,10 @@ class Data:
 
 def read_data(config: TrainingConfig, warn: Callable[[str], None]) -> Data:
     skipped: Counter[str] = Counter()
-    train, dev = (_read(paths, skipped, warn) for paths in (config.train, config.dev))
+    train, dev = (
+        [e for path in paths for e in labelled_examples(path, skipped, warn)]
+        for paths in (config.train, config.dev)
+    )
     for example in train:
         if isinstance(example, Question) and example.span_fault:
             warn(example.span_fault)
@@ -45,27 +47,6 @@ def read_data(config: TrainingConfig, warn: Callable[[str], None]) -> Data:
     # The dev sample does not follow the seed, so that runs compare.
     train, dev = _sample(train, config.limit, config.seed), _sample(dev, config.dev_limit, 0)
     return Data("nli" if isinstance(train[0], Pair) else "qa", train, dev, skipped)
-
-
-def _read(
-    paths: Sequence[Path], skipped: Counter[str], warn: Callable[[str], None]
-) -> list[Example]:
-    examples: list[Example] = []
-    for path in paths:
-        before = len(examples)
-        for item in with_gold(read_examples(path, labelled=True), skipped):
-            if not isinstance(item, FactwiseError):
-                examples.append(item)
-            elif str(item).endswith("the context is empty"):  # Retrieved contexts often are.
-                warn(str(item))
-                skipped["an empty context"] += 1
-            else:
-                raise item
-        if len(examples) == before:
-            raise file_error(
-                path, "no row has a gold label or answer; add a label or answer column"
-            )
-    return examples
 
 
 def _hold_out(examples: list[Example], count: int) -> tuple[list[Example], list[Example]]:

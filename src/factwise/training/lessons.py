@@ -12,6 +12,7 @@ from factwise.knowledge.finder import FactFinder, open_background
 from factwise.tasks.model import Model, Reading
 from factwise.text.tokens import Tokens
 from factwise.training.config import TrainingConfig
+from factwise.training.teaching.examples import Taught
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +26,8 @@ class Lesson:
     readings: Sequence[Reading]
     probabilities: Sequence[float] = ()
     spans: Sequence[tuple[int, int, int]] = ()
+    taught: Taught | None = None
+    through_backbone: bool = False
 
 
 class Course(ABC):

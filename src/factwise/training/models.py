@@ -14,16 +14,28 @@ from factwise.nn.network import NetworkConfig, Step
 from factwise.tasks.folder import load_model
 from factwise.tasks.lite.model import LiteConfig, LiteModel, shipped_vectors
 from factwise.tasks.lite.vectors import VectorTable, principal_components
-from factwise.tasks.model import Model
+from factwise.tasks.model import Model, Task
+from factwise.tasks.pretrained.fact_states import FactStates
+from factwise.tasks.pretrained.model import PretrainedConfig, PretrainedModel
 from factwise.text.tokens import words_of
 from factwise.training.config import TrainingConfig
 from factwise.training.data import Data
 
 # Beyond the words of the data, a vector file's commonest are kept, for facts and for later texts.
 COMMONEST_WORDS = 100_000
+_LITE_ONLY = (
+    "task_model",
+    "setup",
+    "order",
+    "layers",
+    "update_unread",
+    "case_feature",
+    "vectors",
+    "pca",
+)
 
 
-def first_model(config: TrainingConfig, data: Data) -> Model:
+def first_model(config: TrainingConfig, data: Data, device: torch.device) -> Model:
     torch.manual_seed(config.seed)
     knows = config.setup == "knowledge"
     common = {
@@ -33,9 +45,12 @@ def first_model(config: TrainingConfig, data: Data) -> Model:
         "abstains": data.task == "qa" and config.wrong_paragraphs > 0,
     }
     if config.init:
-        return _continued(
-            config, load_model(config.init, torch.device("cpu"), task=data.task), common
-        )
+        _refuse(config, {"backbone", "width", *_LITE_ONLY}, "is fixed by the model that init names")
+        old = load_model(config.init, device, task=data.task)
+        return _continued(config, old, common)
+    if config.backbone:
+        _refuse(config, {"teaching", *_LITE_ONLY}, "does not apply to a backbone")
+        return _in_front_of(config.backbone, config, data.task, device)
     vectors = _vectors(config, data)
     steps: tuple[Step, ...] = (
         ("first", "second") if config.order == "first-second" else ("second", "first")
@@ -55,26 +70,51 @@ def first_model(config: TrainingConfig, data: Data) -> Model:
     return LiteModel(LiteConfig.model_validate({**common, "network": network}), vectors)
 
 
+def _refuse(config: TrainingConfig, names: set[str], cause: str) -> None:
+    if given := config.model_fields_set & names:
+        raise FactwiseError(f"{min(given)} {cause}; leave it out")
+
+
+def _in_front_of(name: str, config: TrainingConfig, task: Task, device: torch.device) -> Model:
+    from factwise.tasks.pretrained.hub import load_backbone
+
+    if config.width % 2:
+        raise FactwiseError(f"width must be even with a backbone, not {config.width}")
+    name = str(Path(name).absolute()) if Path(name).is_dir() else name
+    backbone = load_backbone(name, None, task, device)
+    named = "background" in config.model_fields_set
+    own = PretrainedConfig(
+        task=task,
+        background=background_name(config.background) if named else NO_BACKGROUND,
+        background_facts=config.background_facts,
+        backbone=name,
+        revision=backbone.revision,
+        width=config.width,
+        dropout=config.dropout,
+    )
+    torch.manual_seed(config.seed)
+    return _with_fast_states(config, PretrainedModel(own, backbone))
+
+
+def _with_fast_states(config: TrainingConfig, model: PretrainedModel) -> PretrainedModel:
+    """No gradient passes through the facts' states, so mixed precision on a CPU takes int8's."""
+    if config.precision == "mixed" and model.backbone.table.device.type == "cpu":
+        from factwise.tasks.pretrained.exported import load_exported
+
+        own = model.config
+        model.fact_states = FactStates(load_exported(own.backbone, own.revision, own.task))
+    return model
+
+
 def _continued(config: TrainingConfig, old: Model, common: dict[str, object]) -> Model:
     """The old weights, with those settings that the user gave and that change no weight's shape."""
     given = config.model_fields_set
-    if fixed := given & {
-        "task_model",
-        "setup",
-        "order",
-        "width",
-        "layers",
-        "update_unread",
-        "case_feature",
-        "vectors",
-        "pca",
-    }:
-        raise FactwiseError(f"{min(fixed)} is fixed by the model that init names; leave it out")
     changes = {name: common[name] for name in given & {"background", "background_facts"}}
-    changes["abstains"] = old.config.abstains or common["abstains"]
-    if not isinstance(old, LiteModel):
+    if isinstance(old, PretrainedModel):
         old.config = old.config.model_copy(update=changes)
-        return old
+        return _with_fast_states(config, old)
+    assert isinstance(old, LiteModel)
+    changes["abstains"] = old.config.abstains or common["abstains"]
     rates = {name: getattr(config, name) for name in given & {"dropout", "inner_dropout"}}
     changes["network"] = replace(old.config.network, **rates)
     model = LiteModel(old.config.model_copy(update=changes), old.vectors)

@@ -13,7 +13,8 @@ _NARROWEST_FOR_MUON = 32
 
 def make_optimizers(network: nn.Module, config: TrainingConfig) -> list[Optimizer]:
     uses_muon = config.optimizer == "muon"
-    matrices, rest = [], []
+    matrices: list[nn.Parameter] = []
+    rest: list[nn.Parameter] = []
     for parameter in network.parameters():
         is_matrix = parameter.ndim == 2 and min(parameter.shape) >= _NARROWEST_FOR_MUON
         (matrices if uses_muon and is_matrix else rest).append(parameter)

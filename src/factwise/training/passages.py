@@ -29,7 +29,7 @@ def supervise(question: Question, tokens_of: Callable[[str], Tokens]) -> Supervi
     query = tokenize(question.question)
     documents = [tokens_of(document.text()) for document in question.documents]
     if question.span:
-        return _around_gold(query, documents[0], *question.span)
+        return around_gold(query, documents[0], *question.span)
     paragraphs = [
         d.stretch(part.start, part.stop) for d in documents for part in windows(d, PARAGRAPH_TOKENS)
     ]
@@ -48,7 +48,7 @@ def supervise(question: Question, tokens_of: Callable[[str], Tokens]) -> Supervi
     return Supervised(query, paragraphs, spans)
 
 
-def _around_gold(query: Tokens, document: Tokens, start: int, end: int) -> Supervised:
+def around_gold(query: Tokens, document: Tokens, start: int, end: int) -> Supervised:
     first, last = bisect_right(document.ends, start), bisect_left(document.starts, end) - 1
     if first > last:
         return Supervised(query, [], [])
@@ -62,7 +62,7 @@ def _around_gold(query: Tokens, document: Tokens, start: int, end: int) -> Super
 def _matches(
     passage: Tokens, aliases: set[tuple[str, ...]], longest: int
 ) -> Iterator[tuple[int, int]]:
-    """Spans that the scorer takes for an alias, and that neither begin nor end in a mark or article."""
+    """Spans that the scorer takes for an alias, with no mark or article at either end."""
     plain = [
         tuple(answer_words(passage.text[start:end], "triviaqa"))
         for start, end in zip(passage.starts, passage.ends, strict=True)

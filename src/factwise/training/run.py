@@ -1,23 +1,26 @@
 """One training run, from its settings to a model folder."""
 
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from factwise.errors import file_error
+from factwise.errors import FactwiseError, file_error
 from factwise.knowledge.finder import FactFinder, open_background
 from factwise.tasks.folder import check_replaceable, save_model
 from factwise.tasks.model import Model
+from factwise.tasks.pretrained.model import PretrainedModel
 from factwise.tasks.runs import MAIN_MEASURE, predictor_for, report, results
 from factwise.tasks.team import Team
+from factwise.training.calibration import calibrate
 from factwise.training.config import TrainingConfig
 from factwise.training.data import Data, read_data
 from factwise.training.lessons import Backgrounds, Course
 from factwise.training.loop import Listener, Trainer
+from factwise.training.mixed_course import MixedCourse, taught_dev, teacher_for
 from factwise.training.models import first_model
 from factwise.training.pair_course import PairCourse
 from factwise.training.question_course import QuestionCourse
+from factwise.training.refiner_course import RefinerCourse
 
 
 def train(config: TrainingConfig, listener: Listener) -> dict[str, Any]:
@@ -26,22 +29,26 @@ def train(config: TrainingConfig, listener: Listener) -> dict[str, Any]:
     team = Team(config.device)
     listener = listener if team.leads else Listener()
     data = read_data(config, listener.say)
-    model = first_model(config, data)
+    model = first_model(config, data, team.device)
     model.network.to(team.device)
     finder = FactFinder(
         None, open_background(model.config.background), model.config.background_facts
     )
-    course = _course(config, data, finder)
+    course = _course(config, data, model, finder)
     if not len(course):
         raise file_error(
             config.train[0], "no answer occurs in its text, so there is nothing to train on"
         )
     listener.say(
-        f"{len(course):,} rows to train on, {len(data.dev):,} to check on{skipped_note(data.skipped)}"
+        f"{len(course):,} rows to train on, {len(data.dev):,} to check on"
+        + "".join(f"; {count:,} skipped ({reason})" for reason, count in data.skipped.items())
     )
 
-    trainer = Trainer(config, model, course, lambda: _score(model, finder, data.dev, team), team)
+    dev = taught_dev(data, 1 if isinstance(model, PretrainedModel) else config.teaching)
+    trainer = Trainer(config, model, course, lambda: _score(model, finder, dev, team), team)
     trainer.run(listener)
+    if isinstance(model, PretrainedModel) and data.task == "qa" and config.wrong_paragraphs:
+        calibrate(model, data.train)
     record = {
         "settings": {name: _portable(value) for name, value in config if name != "output"},
         "train_rows": len(course),
@@ -59,15 +66,21 @@ def train(config: TrainingConfig, listener: Listener) -> dict[str, Any]:
     return record
 
 
-def skipped_note(skipped: Counter[str]) -> str:
-    return "".join(f"; {count:,} skipped ({reason})" for reason, count in skipped.items())
-
-
-def _course(config: TrainingConfig, data: Data, finder: FactFinder) -> Course:
+def _course(config: TrainingConfig, data: Data, model: Model, finder: FactFinder) -> Course:
+    if isinstance(model, PretrainedModel):
+        teacher = teacher_for(data.task, data.train)
+        return RefinerCourse(teacher, len(data.train), model, config.backbone_share)
     backgrounds = Backgrounds(config, finder)
-    if data.task == "nli":
-        return PairCourse(data.train, backgrounds)
-    return QuestionCourse(data.train, backgrounds, config.wrong_paragraphs, data.skipped)
+    course = (
+        PairCourse(data.train, backgrounds)
+        if data.task == "nli"
+        else QuestionCourse(data.train, backgrounds, config.wrong_paragraphs, data.skipped)
+    )
+    if not config.teaching:
+        return course
+    if not model.reads_user_facts:
+        raise FactwiseError("teaching needs a model that reads facts; use the set-up 'knowledge'")
+    return MixedCourse(course, teacher_for(data.task, data.train), config.teaching, backgrounds)
 
 
 def _score(model: Model, finder: FactFinder, dev: Sequence[Any], team: Team) -> float | None:

@@ -14,6 +14,7 @@ from factwise.tasks.lite.encoding import encode
 from factwise.tasks.lite.vectors import VectorTable
 from factwise.tasks.model import Model, ModelConfig, Reading
 from factwise.text.lemmas import lemma
+from factwise.text.terms import STOP_WORDS, content_lemmas
 from factwise.text.tokens import words_of
 
 VECTORS_FILE = "vectors.safetensors"
@@ -43,7 +44,7 @@ class LiteModel(Model):
         return logits
 
     def updated_words(self, reading: Reading, fact: str) -> set[str]:
-        lemmas = set(map(lemma, words_of(fact)))
+        lemmas = set(content_lemmas(words_of(fact))) - STOP_WORDS
         return {w for w in (*reading.first.words, *reading.second.words) if lemma(w) in lemmas}
 
     def save_extras(self, folder: Path) -> None:

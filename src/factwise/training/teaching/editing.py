@@ -26,7 +26,11 @@ def occurrences(tokens: Tokens, term: str) -> list[range]:
 def surface(tokens: Tokens, part: range) -> str:
     """A term as a fact would give it: without the capital that only starts a sentence."""
     text = tokens.text[tokens.starts[part.start] : tokens.ends[part.stop - 1]]
-    return text[0].lower() + text[1:] if part.start == 0 and text[1:].islower() and text.isascii() else text
+    return (
+        text[0].lower() + text[1:]
+        if part.start == 0 and text[1:].islower() and text.isascii()
+        else text
+    )
 
 
 def dictionary_form(term: str, random: Random) -> str:
@@ -34,7 +38,11 @@ def dictionary_form(term: str, random: Random) -> str:
     head, _, last = term.rpartition(" ")
     single = f"{head} {lemma(last)}".strip()
     is_plural = last.islower() and single != term and plural(single) == term
-    return single if is_plural and term_key(single) == term_key(term) and random.random() < 0.7 else term
+    return (
+        single
+        if is_plural and term_key(single) == term_key(term) and random.random() < 0.7
+        else term
+    )
 
 
 def replaced(text: str, places: Sequence[range], old: str, new: str) -> tuple[str, list[range]]:
@@ -46,7 +54,11 @@ def replaced(text: str, places: Sequence[range], old: str, new: str) -> tuple[st
         result += text[done : place.start]
         if article := re.search(r"\b(an?) $", result, re.IGNORECASE):
             fitting = article_for(form)
-            result = result[: article.start()] + (capitalised(fitting) if article[1][0] == "A" else fitting) + " "
+            result = (
+                result[: article.start()]
+                + (capitalised(fitting) if article[1][0] == "A" else fitting)
+                + " "
+            )
         form = capitalised(form) if not result and was[0].isupper() else form
         landed.append(range(len(result), len(result) + len(form)))
         result, done = result + form, place.stop

@@ -4,10 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from factwise.datasets.pairs import Pair
+from factwise.datasets.questions import Document, Question
 from factwise.training.teaching.wordings import Filled, Relation
 
 Role = Literal["same", "narrower", "broader", "opposite"]
 """What a term is to the other term."""
+
+Shift = Literal["keeps", "weakens", "flips"]
+"""What a fact makes of the verdict that the texts would have if both had the same term."""
 
 _ROLES: dict[Relation, tuple[Role, Role]] = {
     "same": ("same", "same"),
@@ -45,16 +50,17 @@ class Mention:
 class Change:
     """These characters of the first text (side 0) or the second hold a term that a fact is about.
 
-    `meaning` is the term whose sense they should take on, if not their own. `downward` says of
-    each text whether the term stands under a negation or an "all" there.
+    `other` is the term that the facts set it against. Where each text has one of the two,
+    `downward` says of each whether the term stands under a negation or an "all" there.
     """
 
     side: int
     characters: range
     mention: Mention
     role: Role
-    meaning: Mention | None = None
-    downward: tuple[bool, bool] = (False, False)
+    other: Mention
+    shift: Shift = "keeps"
+    downward: tuple[bool, bool] | None = None
 
 
 @dataclass(frozen=True)
@@ -75,3 +81,11 @@ class Taught:
     @property
     def facts(self) -> tuple[str, ...]:
         return tuple(statement.filled.text for statement in self.statements)
+
+    def as_example(self) -> Pair | Question:
+        first, second = self.texts
+        if self.answer is None:
+            return Pair(first, second, self.facts, self.label)
+        span = (self.answer.start, self.answer.stop)
+        answers = (first[slice(*span)],)
+        return Question(second, (Document(first),), self.facts, answers=answers, span=span)

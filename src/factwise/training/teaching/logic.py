@@ -1,10 +1,15 @@
 """What a relation between two terms makes of a pair's label."""
 
-from factwise.training.teaching.examples import Role
+from factwise.training.teaching.examples import Role, Shift
 
 ENTAILMENT, NEUTRAL, CONTRADICTION = "entailment", "neutral", "contradiction"
 ROLES: tuple[Role, ...] = ("same", "narrower", "broader", "opposite")
-CONVERSE: dict[Role, Role] = {"same": "same", "narrower": "broader", "broader": "narrower", "opposite": "opposite"}
+CONVERSE: dict[Role, Role] = {
+    "same": "same",
+    "narrower": "broader",
+    "broader": "narrower",
+    "opposite": "opposite",
+}
 
 # By whether the premise and the hypothesis deny their sentence; in the order of `ROLES`.
 _LABELS = {
@@ -20,8 +25,15 @@ def label_of_swap(role: Role, downward: tuple[bool, bool]) -> str:
     return _LABELS[downward][ROLES.index(role)]
 
 
+def shift_of_swap(role: Role, downward: tuple[bool, bool]) -> Shift:
+    label = label_of_swap(role, downward)
+    if label == label_of_swap("same", downward):
+        return "keeps"
+    return "weakens" if label == NEUTRAL else "flips"
+
+
 def label_with_rest(role: Role, rest: str) -> str | None:
-    """The same, for a pair that has the label `rest` when the terms are equal. `None` is unclear."""
+    """The same, for a pair whose label is `rest` with equal terms. `None` is unclear."""
     if rest == ENTAILMENT:
         return label_of_swap(role, (False, False))
     if role == "opposite":

@@ -11,13 +11,24 @@ from factwise.text.terms import term_key
 from factwise.text.tokens import tokenize
 from factwise.training.teaching.editing import dictionary_form, occurrences, replaced, surface
 from factwise.training.teaching.examples import Role, Taught
-from factwise.training.teaching.logic import CONVERSE, ENTAILMENT, NEUTRAL, ROLES, label_of_swap, label_with_rest
-from factwise.training.teaching.statements import Writer, capitalised
+from factwise.training.teaching.logic import (
+    CONVERSE,
+    ENTAILMENT,
+    NEUTRAL,
+    ROLES,
+    label_of_swap,
+    label_with_rest,
+    shift_of_swap,
+)
+from factwise.training.teaching.statements import capitalised
 from factwise.training.teaching.teacher import Teacher, changes_for, relate, with_idle_facts
 from factwise.training.teaching.vocabulary import is_content, pick_term
 from factwise.training.teaching.wordings import fill, section
 
-_REVERSES = re.compile(r"\b(no|not|never|nobody|none|nothing|without|all|every|any|each|if|few|only|nor|cannot)\b|n['’]t", re.IGNORECASE)
+_REVERSES = re.compile(
+    r"\b(no|not|never|nobody|none|nothing|without|all|every|any|each|if|few|only|nor|cannot)\b|n['’]t",
+    re.IGNORECASE,
+)
 _PROGRESSIVE = re.compile(r"\b(is|are) (?=\w+ing\b)")
 _LONGEST_PAIR_CHARACTERS = 260
 
@@ -39,7 +50,9 @@ class Scene:
 
 class PairTeacher(Teacher):
     def __init__(self, pairs: Sequence[Pair], *, set_aside: bool = False) -> None:
-        super().__init__((text for p in pairs[::3] for text in (p.premise, p.hypothesis)), set_aside=set_aside)
+        super().__init__(
+            (text for p in pairs[::3] for text in (p.premise, p.hypothesis)), set_aside=set_aside
+        )
         short = [p for p in pairs if len(p.premise) + len(p.hypothesis) <= _LONGEST_PAIR_CHARACTERS]
         self._pairs = short or pairs
 
@@ -50,12 +63,15 @@ class PairTeacher(Teacher):
         return make(random) or self.example(random)
 
     def group(self, random: Random, *, real: bool = False, denied: bool = False) -> list[Taught]:
-        """One pair four times, with a fact for each role. With `real`, both terms are real words."""
+        """One pair four times, with a fact for each role. With `real`, no term is coined."""
         while True:
             scene = self._denied(random) if denied else self._repeated(random)
             seed = random.random()
             # The same seed gives each role the same terms.
-            made = [scene and self._swap(scene, role, Random(seed), real=real, plain=True) for role in ROLES]
+            made = [
+                scene and self._swap(scene, role, Random(seed), real=real, plain=True)
+                for role in ROLES
+            ]
             if all(made):
                 return [example for example in made if example]
 
@@ -63,13 +79,19 @@ class PairTeacher(Teacher):
         kinds = {self._repeated: 34, self._shared: 33, self._framed: 15, self._denied: 18}
         scene = random.choices(list(kinds), list(kinds.values()))[0](random)
         (role,) = random.choices(ROLES, [30, 22, 24, 24])
-        return scene and self._swap(scene, role, random, real=random.random() < 0.3)
+        return self._swap(scene, role, random, real=random.random() < 0.3) if scene else None
 
-    def _swap(self, scene: Scene, role: Role, random: Random, *, real: bool, plain: bool = False) -> Taught | None:
-        """Give one text another term, and state that the premise's is `role` to the hypothesis's."""
+    def _swap(
+        self, scene: Scene, role: Role, random: Random, *, real: bool, plain: bool = False
+    ) -> Taught | None:
+        """Give one text another term, and state that the premise's is `role` to the other."""
         writer = self.writer(scene.texts, random)
         old = dictionary_form(scene.term, random)
-        new = self._vocabulary.confusable(old, scene.before, random) if real else writer.coined(like=old)
+        new = (
+            self._vocabulary.confusable(old, scene.before, random)
+            if real
+            else writer.coined(like=old)
+        )
         if (label := scene.label(role)) is None or (real and not writer.is_new(new)):
             return None
         writer.reserve(old, new)
@@ -79,22 +101,37 @@ class PairTeacher(Teacher):
         terms[side] = new
         if not real and random.random() < 0.12:  # Neither term is known.
             terms[1 - side] = writer.coined()
-            texts[1 - side], _ = replaced(texts[1 - side], occurrences(tokenize(texts[1 - side]), old), old, terms[1 - side])
-        # A term that the model cannot know takes on the other's sense; else the hypothesis's does.
-        moved = side if not real and terms[1 - side] == old else 1
+            texts[1 - side], _ = replaced(
+                texts[1 - side], occurrences(tokenize(texts[1 - side]), old), old, terms[1 - side]
+            )
         defines_first = (side == 0) == (random.random() < 0.75)
-        statements, *mentions = relate(writer, terms[0], role, terms[1], defines_one=defines_first, place=scene.place, chains=not plain)
+        statements, *mentions = relate(
+            writer,
+            terms[0],
+            role,
+            terms[1],
+            defines_one=defines_first,
+            place=scene.place,
+            chains=not plain,
+        )
         pair, roles = (texts[0], texts[1]), (role, CONVERSE[role])
         changes = [
-            replace(change, downward=scene.downward)
+            replace(change, shift=shift_of_swap(role, scene.downward), downward=scene.downward)
             for s in (0, 1)
-            for change in changes_for(pair, s, terms[s], mentions[s], roles[s], mentions[1 - s] if s == moved else None)
+            for change in changes_for(pair, s, terms[s], mentions[s], roles[s], mentions[1 - s])
         ]
         if {change.side for change in changes} != {0, 1}:
             return None
         tags = {role, *["several words"] * (" " in old + new), *["chain"] * (len(statements) > 1)}
-        unchanged = role == "same" and scene.rest is not None and not real
-        example = Taught(pair, statements, changes, label, original=scene.texts if unchanged else None, tags=frozenset(tags))
+        unchanged = role == "same" and scene.rest is not None
+        example = Taught(
+            pair,
+            statements,
+            changes,
+            label,
+            original=scene.texts if unchanged else None,
+            tags=frozenset(tags),
+        )
         return example if plain else with_idle_facts(example, writer, terms)
 
     def _one_sided(self, random: Random) -> Taught | None:
@@ -112,18 +149,34 @@ class PairTeacher(Teacher):
         writer.reserve(old)
         narrower = not real and not _REVERSES.search(" ".join(texts)) and random.random() < 0.45
         role: Role = "narrower" if narrower else "same"
-        statements, own, meaning = relate(writer, new, role, old, defines_one=real or random.random() < 0.8)
-        first, second = (replaced(text, occurrences(tokenize(text), old), old, new)[0] for text in texts)
-        changes = [c for s in (0, 1) for c in changes_for((first, second), s, new, own, role, meaning)]
+        statements, own, meaning = relate(
+            writer, new, role, old, defines_one=real or random.random() < 0.8
+        )
+        first, second = (
+            replaced(text, occurrences(tokenize(text), old), old, new)[0] for text in texts
+        )
+        changes = [
+            c for s in (0, 1) for c in changes_for((first, second), s, new, own, role, meaning)
+        ]
         # A hypothesis that asks for more than the premise gives is no longer entailed.
-        asks_more = narrower and side == 1 and not in_both and label == ENTAILMENT
-        example = Taught((first, second), statements, changes, NEUTRAL if asks_more else label, original=None if asks_more else texts)
+        asks_more = narrower and side == 1 and not in_both
+        changes = [replace(change, shift="weakens") for change in changes] if asks_more else changes
+        asks_more &= label == ENTAILMENT
+        example = Taught(
+            (first, second),
+            statements,
+            changes,
+            NEUTRAL if asks_more else label,
+            original=None if asks_more else texts,
+        )
         return with_idle_facts(example, writer, [])
 
     def _untouched(self, random: Random) -> Taught | None:
         texts, label = self._labelled(random)
         example = Taught(texts, [], label=label, original=texts)
-        return with_idle_facts(example, self.writer(texts, random), [], random.choice([1, 2, 3, 5, 10]))
+        return with_idle_facts(
+            example, self.writer(texts, random), [], random.choice([1, 2, 3, 5, 10])
+        )
 
     def _labelled(self, random: Random) -> tuple[tuple[str, str], str | None]:
         pair = random.choice(self._pairs)
@@ -145,14 +198,23 @@ class PairTeacher(Teacher):
         frames = random.choice(section("frames.txt", kind)).split(" | ")
         term = self._vocabulary.real(random)
         term = term.title() if kind == "places" else term
-        first, second = (capitalised(fill(frames[-down], {"a": term}, str).text) for down in downward)
+        first, second = (
+            capitalised(fill(frames[-down], {"a": term}, str).text) for down in downward
+        )
         return Scene((first, second), term, "the", downward=downward, place=kind == "places")
 
     def _denied(self, random: Random) -> Scene | None:
         downward = random.choice([(True, True)] * 3 + [(True, False), (False, True)])
         if random.random() < 0.6:
             return self._framed(random, downward)
-        sentence = next((s for _ in range(20) if _PROGRESSIVE.search(s := random.choice(self._labelled(random)[0]))), "")
+        sentence = next(
+            (
+                s
+                for _ in range(20)
+                if _PROGRESSIVE.search(s := random.choice(self._labelled(random)[0]))
+            ),
+            "",
+        )
         if not (verb := _PROGRESSIVE.search(sentence)) or _REVERSES.search(sentence):
             return None
         negation = random.choice([" not ", " not ", "n't "])
@@ -167,7 +229,11 @@ class PairTeacher(Teacher):
 def _scene(texts: tuple[str, str], random: Random) -> Scene | None:
     first, second = map(tokenize, texts)
     shared = set(map(lemma, second.words))
-    if not (allowed := [i for i, word in enumerate(first.words) if is_content(word) and lemma(word) in shared]):
+    if not (
+        allowed := [
+            i for i, word in enumerate(first.words) if is_content(word) and lemma(word) in shared
+        ]
+    ):
         return None
     part = pick_term(first, allowed, random)
     if not occurrences(second, surface(first, part)):

@@ -27,17 +27,21 @@ class QuestionTeacher(Teacher):
         terms = random.choices([0, 1, 2, 3], [10, 45, 28, 17])[0]
         return self.renamed(random.choice(self._questions), terms, random)
 
-    def renamed(self, question: Question, terms: int, random: Random, *, plain: bool = False) -> Taught:
+    def renamed(
+        self, question: Question, terms: int, random: Random, *, plain: bool = False
+    ) -> Taught:
         """With `plain`, terms are renamed in the question alone, and there are no other facts."""
         passage, answer = _passage(question)
         original = (passage, " ".join(question.question.split()))
         writer = self.writer(original, random)
         texts = list(original)
         statements: list[Statement] = []
-        planned: list[tuple[int, str, Mention, Role, Mention | None]] = []
+        planned: list[tuple[int, str, Mention, Role, Mention]] = []
         for old in _terms(original[_QUESTION], terms, random):
             places = [occurrences(tokenize(text), old) for text in texts]
-            in_answer = any(p.start < answer.stop and answer.start < p.stop for p in places[_PASSAGE])
+            in_answer = any(
+                p.start < answer.stop and answer.start < p.stop for p in places[_PASSAGE]
+            )
             in_passage = not plain and places[_PASSAGE] and not in_answer and random.random() < 0.25
             side = _PASSAGE if in_passage else _QUESTION
             real = not plain and not in_passage and random.random() < 0.2
@@ -46,7 +50,9 @@ class QuestionTeacher(Teacher):
             role: Role = "narrower" if not plain and not real and random.random() < 0.2 else "same"
             # Where both terms are real, only the texts or the wording can tell which is defined.
             defines_new = (real and not places[_PASSAGE]) or random.random() < 0.75
-            told, own, meaning = relate(writer, new, role, old, defines_one=defines_new, chains=not plain)
+            told, own, meaning = relate(
+                writer, new, role, old, defines_one=defines_new, chains=not plain
+            )
             statements += told
             if side == _PASSAGE:
                 earlier = [place for place in places[side] if place.start < answer.start]
@@ -61,7 +67,9 @@ class QuestionTeacher(Teacher):
 
 
 def _with_idle_facts(example: Taught, writer: Writer) -> Taught:
-    return with_idle_facts(example, writer, [], None if example.statements else writer.random.choice([1, 3, 5, 10]))
+    return with_idle_facts(
+        example, writer, [], None if example.statements else writer.random.choice([1, 3, 5, 10])
+    )
 
 
 def _passage(question: Question) -> tuple[str, range]:
@@ -80,7 +88,11 @@ def _terms(question: str, count: int, random: Random) -> list[str]:
     terms: list[str] = []
     for _ in range(count):
         used = set(term_key(" ".join(terms)).split())
-        if allowed := [i for i, word in enumerate(tokens.words) if is_content(word) and term_key(word) not in used]:
+        if allowed := [
+            i
+            for i, word in enumerate(tokens.words)
+            if is_content(word) and term_key(word) not in used
+        ]:
             term = dictionary_form(surface(tokens, pick_term(tokens, allowed, random)[:3]), random)
             if is_content(term.split()[-1].lower()) and used.isdisjoint(term_key(term).split()):
                 terms.append(term)

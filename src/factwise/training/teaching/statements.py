@@ -12,13 +12,23 @@ from factwise.training.teaching.wordings import Filled, Relation, fill, section,
 
 # A section's first wordings are those of the importers and the commonest, so they come up more.
 _USUAL_WORDINGS = 8
-_RELATIONS: Sequence[Relation] = ("same", "same", "narrower", "narrower", "place", "opposite", "nothing")
+_RELATIONS: Sequence[Relation] = (
+    "same",
+    "same",
+    "narrower",
+    "narrower",
+    "place",
+    "opposite",
+    "nothing",
+)
 
 
 class Writer:
     """Writes the facts of one example."""
 
-    def __init__(self, vocabulary: Vocabulary, texts: Sequence[str], random: Random, *, set_aside: bool) -> None:
+    def __init__(
+        self, vocabulary: Vocabulary, texts: Sequence[str], random: Random, *, set_aside: bool
+    ) -> None:
         self.random = random
         self._vocabulary, self._set_aside = vocabulary, set_aside
         words = [word for text in texts for word in words_of(text)]
@@ -32,7 +42,9 @@ class Writer:
         self._text_words = [word for word in self._text_words if not _lemmas(word) & lemmas]
 
     def is_new(self, term: str) -> bool:
-        return bool(_lemmas(term) - self._taken) and all(_lemmas(word) - self._taken for word in term.split()[:1])
+        return bool(_lemmas(term) - self._taken) and all(
+            _lemmas(word) - self._taken for word in term.split()[:1]
+        )
 
     def coined(self, like: str = "") -> str:
         while not self.is_new(term := self._vocabulary.coined(self.random, like=like)):
@@ -73,14 +85,24 @@ class Writer:
             if relation in ("same", "nothing"):
                 return self.state(term, "nothing", random.choice([stranger, present]))
             # A knowledge base holds many facts on a term; only the one that links the texts counts.
-            return self.state(term, relation, stranger) if random.random() < 0.5 else self.state(stranger, relation, term)
+            return (
+                self.state(term, relation, stranger)
+                if random.random() < 0.5
+                else self.state(stranger, relation, term)
+            )
         if draw < 0.45:
             return self.state(stranger, relation, present)
         if draw < 0.55:
             return self.state(present, "narrower" if relation == "same" else relation, stranger)
         if draw < 0.7:  # A longer term that only shares a word with the texts.
-            longer = random.choice(["{} {}", "{1} {0}"]).format(random.choice([present, *about]), stranger)
-            return self.state(longer, relation, self.absent() if random.random() < 0.7 else random.choice([present, *about]))
+            longer = random.choice(["{} {}", "{1} {0}"]).format(
+                random.choice([present, *about]), stranger
+            )
+            return self.state(
+                longer,
+                relation,
+                self.absent() if random.random() < 0.7 else random.choice([present, *about]),
+            )
         if draw < 0.78:
             return self.state(present, "nothing", random.choice(self._text_words or [stranger]))
         return self.state(stranger, relation, self.absent())
@@ -88,7 +110,15 @@ class Writer:
     def _word(self, a: str, template: str, b: str) -> Filled:
         random = self.random
         if random.random() < 0.08:
-            template = re.sub(r"\{(a|b)\}", random.choice(['"{\\1}"', "'{\\1}'", "“{\\1}”"]), template, count=random.randint(1, 2))
+            template = re.sub(
+                r"\{(a|b)\}",
+                random.choice(['"{\\1}"', "'{\\1}'", "“{\\1}”"]),
+                template,
+                count=random.randint(1, 2),
+            )
+        if random.random() < 0.1:
+            adverb = random.choice(section("frames.txt", "adverbs"))
+            template = re.sub(r"\b(is|are) ", rf"\1 {adverb} ", template, count=1)
         if random.random() < 0.08:
             template = f"{random.choice(section('frames.txt', 'openings'))} {template}"
         if random.random() < 0.06:
@@ -99,7 +129,15 @@ class Writer:
 
     def _cased(self, term: str) -> str:
         draw = self.random.random()
-        cased = term.lower() if draw < 0.06 else term.title() if draw < 0.1 else term.upper() if draw < 0.11 else term
+        cased = (
+            term.lower()
+            if draw < 0.06
+            else term.title()
+            if draw < 0.1
+            else term.upper()
+            if draw < 0.11
+            else term
+        )
         return cased if _lemmas(cased) == _lemmas(term) else term
 
     def _filler(self, slot: str) -> str:
@@ -107,7 +145,10 @@ class Writer:
             return fill(self.random.choice(section("frames.txt", "tails")), {}, self._filler).text
         if self._text_words and self.random.random() < 0.3:
             return self.random.choice(self._text_words)
-        return next((w for _ in range(20) if self.is_new(w := self._vocabulary.common(self.random))), "other")
+        return next(
+            (w for _ in range(20) if self.is_new(w := self._vocabulary.common(self.random))),
+            "other",
+        )
 
 
 def capitalised(text: str) -> str:

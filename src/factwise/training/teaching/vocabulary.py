@@ -2,7 +2,7 @@
 
 import string
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from random import Random
 
 from factwise.knowledge.base import database_of
@@ -11,11 +11,28 @@ from factwise.text.lemmas import is_known, lemma
 from factwise.text.terms import is_stop
 from factwise.text.tokens import Tokens, words_of
 
-_ONSETS = "b bl br c ch cl cr d dr f fl fr g gl gr h j k kr l m n p ph pl pr qu r s sh sk sl sn sp st t th tr v w x y z"
+_ONSETS = """b bl br c ch cl cr d dr f fl fr g gl gr h j k kr l m n p ph pl pr qu r
+s sh sk sl sn sp st t th tr v w x y z"""
 _VOWELS = "a a e e i i o o u u y ai ea ee oo ou"
 _CODAS = "b ck d f g k l ll m mp n nd ng nt p r rb rk rn rp sh sk st t v x z"
 _ENDINGS = "ol ine ex ium itis osis ase ix ify er on ia ator ware ly io amide mab ory ant ette"
-_NUMBER_WORDS = frozenset("one two three four five six seven eight nine ten several many few".split())
+_NUMBER_WORDS = frozenset(
+    [
+        "one",
+        "two",
+        "three",
+        "four",
+        "five",
+        "six",
+        "seven",
+        "eight",
+        "nine",
+        "ten",
+        "several",
+        "many",
+        "few",
+    ]
+)
 _COMMON_WORDS = 6_000
 
 
@@ -32,8 +49,12 @@ class Vocabulary:
         self._common = [word for word, _ in counts.most_common(_COMMON_WORDS)] or ["thing"]
         self._wordnet = database_of(shipped_background())
         with self._wordnet.reading() as db:
-            subjects = db.execute("SELECT DISTINCT subject FROM facts WHERE relation = 'IsA' ORDER BY 1")
-            self._rare = [term for (term,) in subjects if len(term) > 6 and lemma(term.lower()) not in counts]
+            subjects = db.execute(
+                "SELECT DISTINCT subject FROM facts WHERE relation = 'IsA' ORDER BY 1"
+            )
+            self._rare = [
+                term for (term,) in subjects if len(term) > 6 and lemma(term.lower()) not in counts
+            ]
 
     def common(self, random: Random) -> str:
         return random.choice(self._common)
@@ -45,7 +66,7 @@ class Vocabulary:
 
     def coined(self, random: Random, *, like: str = "") -> str:
         """A term that a model cannot know. It may share its last word with the term `like`."""
-        kinds = {
+        kinds: dict[Callable[[Random], str], int] = {
             self._word: 40,
             lambda random: self._word(random).capitalize(): 14,
             lambda random: self._word(random) + random.choice(_ENDINGS.split()): 8,
@@ -53,7 +74,9 @@ class Vocabulary:
             _code: 6,
             lambda random: random.choice(self._rare): 10,
             lambda random: f"{self._word(random)} {self._word(random)}": 3,
-            lambda random: f"{self._word(random)} {like.split()[-1] if ' ' in like else self.real(random)}": 5,
+            lambda random: (
+                f"{self._word(random)} {like.split()[-1] if ' ' in like else self.real(random)}"
+            ): 5,
             lambda random: f"{self._word(random)} {self.real(random)}".title(): 3,
             lambda random: f"{self.common(random)} of {self._word(random)}": 1,
         }
@@ -61,7 +84,9 @@ class Vocabulary:
 
     def confusable(self, term: str, before: str, random: Random) -> str:
         """A real word that could stand in this one's place, whatever it means there."""
-        near = self.related(term, random.choice(["Synonym", "Antonym", "IsA", "sibling", "sibling"]))
+        near = self.related(
+            term, random.choice(["Synonym", "Antonym", "IsA", "sibling", "sibling"])
+        )
         if term in _NUMBER_WORDS:
             near = sorted(_NUMBER_WORDS)
         if near and random.random() < 0.7:
@@ -75,18 +100,26 @@ class Vocabulary:
         if relation == "sibling":
             parents = f"""SELECT object_term FROM facts JOIN terms ON terms.id = object_term
                 WHERE subject_term = {own} AND relation = 'IsA' AND as_object < 150"""
-            query = f"SELECT subject FROM facts WHERE object_term IN ({parents}) AND relation = 'IsA' AND ?2 = ?2"
+            query = f"SELECT subject FROM facts WHERE object_term IN ({parents}) AND relation = ?2"
+            relation = "IsA"
         elif relation != "IsA":
             query += f" UNION SELECT subject FROM facts WHERE object_term = {own} AND relation = ?2"
         with self._wordnet.reading() as db:
             found = {row[0] for row in db.execute(query, [lemma(term.lower()), relation])}
-        return sorted(word for word in found if word.lower() in self._following and is_content(word.lower()))
+        return sorted(
+            word for word in found if word.lower() in self._following and is_content(word.lower())
+        )
 
     def _word(self, random: Random) -> str:
         while True:
             onsets = _ONSETS.split() if random.random() < 0.5 else "bdfgklmnprstvz"
-            syllables = [random.choice(onsets) + random.choice(_VOWELS.split()) for _ in range(random.choice([1, 2, 2, 2, 3]))]
-            word = "".join(syllables) + (random.choice(_CODAS.split()) if random.random() < 0.8 else "")
+            syllables = [
+                random.choice(onsets) + random.choice(_VOWELS.split())
+                for _ in range(random.choice([1, 2, 2, 2, 3]))
+            ]
+            word = "".join(syllables) + (
+                random.choice(_CODAS.split()) if random.random() < 0.8 else ""
+            )
             if len(word) > 3 and not is_known(word):
                 return word
 
@@ -96,7 +129,7 @@ def is_content(word: str) -> bool:
 
 
 def pick_term(tokens: Tokens, allowed: Sequence[int], random: Random) -> range:
-    """The tokens of a term that starts at one of these content words: mostly one, at times a phrase."""
+    """A term that starts at one of these content words: mostly one token, at times a phrase."""
     first = last = random.choice(allowed)
     extra = random.choices([0, 1, 2, 6], [68, 18, 7, 7])[0]
     for index in range(first + 1, min(first + extra + 1, len(tokens))):
@@ -113,4 +146,5 @@ def _acronym(random: Random) -> str:
 
 
 def _code(random: Random) -> str:
-    return f"{_acronym(random)[: random.randint(1, 3)]}{random.choice(['', '-', '-', ' '])}{random.randint(1, 999)}"
+    letters = _acronym(random)[: random.randint(1, 3)]
+    return f"{letters}{random.choice(['', '-', '-', ' '])}{random.randint(1, 999)}"

@@ -30,7 +30,11 @@ def wordings(relation: Relation, *, set_aside: bool) -> list[str]:
     if relation == "nothing" and not set_aside:
         # Importers write these too, and those that no other section lists decide nothing.
         listed = {line for lines in _sections("wordings.txt").values() for line in lines}
-        chosen += [line for words in RELATION_WORDS.values() if (line := f"{{a}} {words} {{b}}") not in listed]
+        chosen += [
+            line
+            for words in RELATION_WORDS.values()
+            if (line := f"{{a}} {words} {{b}}") not in listed
+        ]
     return chosen
 
 

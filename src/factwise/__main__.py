@@ -1,0 +1,3 @@
+from factwise.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Section 6 of the paper: how a model uses its knowledge."""

@@ -1,0 +1,71 @@
+"""The `factwise` command. Its modules import torch only inside the commands that need it."""
+
+import io
+import logging
+import os
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from factwise.cli import analyze, evaluate, kb, predict, serve, single, train
+from factwise.cli.output import warn
+from factwise.errors import FactwiseError
+
+_INTERRUPTED, _BROKEN_PIPE = 130, 141
+
+app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+for command in (
+    single.entail,
+    single.answer,
+    predict.predict,
+    evaluate.evaluate,
+    train.train,
+    analyze.analyze,
+    serve.serve,
+):
+    app.command()(command)
+app.add_typer(kb.app, name="kb")
+
+
+@app.callback(invoke_without_command=True)
+def _options(
+    context: typer.Context,
+    show_version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Entailment and question answering with models that read your facts at run time."""
+    if show_version or context.invoked_subcommand is None:
+        typer.echo(f"factwise {version('factwise')}" if show_version else context.get_help())
+        raise typer.Exit
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    logger = logging.getLogger("factwise")
+    logger.setLevel(logging.INFO)
+    logger.addHandler(logging.StreamHandler())
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: list[str]) -> int:
+    """Run a command, and return its exit status. Every failure is one line."""
+    try:
+        status = app(arguments, prog_name="factwise", standalone_mode=False)
+        sys.stdout.flush()
+    except FactwiseError as error:
+        warn(str(error))
+        return 1
+    except typer.TyperException as error:
+        warn(f"{' '.join(error.format_message().split())} See --help.")
+        return error.exit_code
+    except typer.Abort:
+        return _INTERRUPTED
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):
+            warn(f"{error.filename or 'the output'}: {error.strerror}")
+        # Else Python would try to flush the rest once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _BROKEN_PIPE if isinstance(error, BrokenPipeError) else 1
+    return int(status or 0)

@@ -1,0 +1,89 @@
+"""`evaluate`: score a model, or a file of predictions, on labelled rows."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Exit, Option
+
+from factwise.cli import options
+from factwise.cli.options import Choice
+from factwise.cli.output import json_line, print_table, progress, warn
+from factwise.errors import FactwiseError, file_error
+
+
+def evaluate(
+    file: options.Rows,
+    predictions: Annotated[
+        Path | None, Option(help="Score this SQuAD or TriviaQA prediction file, with no model.")
+    ] = None,
+    model: options.Model = None,
+    kb: options.Kb = None,
+    background: options.Background = "default",
+    json: options.Json = False,
+    device: options.Device = None,
+    exact: options.Exact = False,
+) -> None:
+    """Give accuracy, or exact match and F1, in percent."""
+    skipped: Counter[str] = Counter()
+    if predictions:
+        from factwise.tasks.official import score_predictions
+
+        report = score_predictions(file, predictions, skipped)
+    else:
+        report = _score_model(file, Choice(model, kb, background, device, exact), skipped)
+    if skipped and not report["rows"] and not report.get("bad_rows"):
+        raise file_error(file, "no row has a gold label or answer; add a label or answer column")
+    if json:
+        print(json_line({**report, "skipped": skipped.total()}))
+    else:
+        _print_report(report)
+    for reason, count in skipped.items():
+        warn(f"{file}: {count:,} skipped ({reason})")
+    if report.get("bad_rows"):
+        raise Exit(1)
+
+
+def _score_model(file: Path, choice: Choice, skipped: Counter[str]) -> dict[str, Any]:
+    from factwise.cli.rows import RowRunner, parsed
+    from factwise.datasets.examples import example_rows, has_gold
+    from factwise.tasks.metrics import answer_report, answer_scores, label_report
+
+    runner = RowRunner(choice, one_task=True)
+    items = (
+        item for item in parsed(example_rows(file), labelled=True) if has_gold(item[1], skipped)
+    )
+    labels: Counter[tuple[str, str]] = Counter()
+    scores, bad_rows = [], 0
+    with progress("rows") as advance:
+        for done, (_, example, result) in enumerate(runner.run(items), start=1):
+            if isinstance(result, FactwiseError):
+                warn(str(result))
+                bad_rows += 1
+            elif runner.task == "nli":
+                labels[example.label, result.label] += 1
+            else:
+                if example.span_fault:
+                    warn(example.span_fault)
+                scores.append(answer_scores(result.answer, example.answers, example.metric))
+            advance(done)
+    if runner.task == "qa":
+        # As in the official scorers, a question without an answer scores 0.
+        return {**answer_report(scores + [(0, 0)] * bad_rows), "bad_rows": bad_rows}
+    report = label_report(labels.elements()) if runner.task else {"rows": 0}
+    return {**report, "bad_rows": bad_rows}
+
+
+def _print_report(report: dict[str, Any]) -> None:
+    print_table(list(_totals(report)))
+    if confusion := report.get("confusion"):
+        print()
+        rows = [[gold, *row.values(), report["recall"][gold]] for gold, row in confusion.items()]
+        print_table([["gold \\ predicted", *confusion, "recall"], *rows])
+
+
+def _totals(report: dict[str, Any]) -> Iterator[tuple[str, object]]:
+    for name, value in report.items():
+        if not isinstance(value, dict) and (value or name not in ("bad_rows", "unanswered")):
+            yield name, value

@@ -1,0 +1,1 @@
+"""A frozen pretrained transformer behind a refiner that reads the user's facts."""

@@ -1,0 +1,49 @@
+"""The fast path on a CPU: a backbone in ONNX Runtime with int8 weights, kept in the user's cache.
+
+Once the cache holds it, transformers is not even imported.
+"""
+
+import json
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+import torch
+from safetensors.torch import load_file
+from tokenizers import Tokenizer
+
+from factwise.files.places import cache_folder
+from factwise.tasks.model import Task
+from factwise.tasks.pretrained.backbone import Backbone
+from factwise.tasks.pretrained.onnx_session import Session
+from factwise.tasks.pretrained.subwords import Subwords
+
+# Raise it when exports change, so that older ones are not used.
+_EXPORT_VERSION = 1
+
+
+def load_exported(name: str, revision: str, task: Task) -> Backbone:
+    # Without VNNI, sums of products of full bytes overflow.
+    bits = 8 if torch.cpu._is_vnni_supported() else 7
+    folder = cache_folder() / "backbones" / f"{revision}-{task}-{bits}-{_EXPORT_VERSION}"
+    if folder.exists():
+        with suppress(Exception):  # Whatever is wrong with it, it can be made again.
+            return _open(folder, revision)
+        shutil.rmtree(folder, ignore_errors=True)
+    from factwise.tasks.pretrained.exporter import export
+
+    export(name, revision, task, bits, folder)
+    return _open(folder, revision)
+
+
+def _open(folder: Path, revision: str) -> Backbone:
+    about = json.loads((folder / "backbone.json").read_text())
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    return Backbone(
+        revision,
+        Subwords(tokenizer, about["limit"], about["unknown"]),
+        load_file(folder / "table.safetensors")["table"],
+        about["state_size"],
+        Session(folder / "whole.onnx"),
+        Session(folder / "lower_half.onnx"),
+    )

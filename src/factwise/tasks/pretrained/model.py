@@ -1,0 +1,154 @@
+"""The model: read the facts, update the embeddings that they are about, run the backbone."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from typing import Annotated, Literal
+
+import torch
+from pydantic import Field, PositiveInt
+from torch import Tensor, nn
+
+from factwise.nn.editor import Editor
+from factwise.nn.fact_reader import FactReader
+from factwise.nn.texts import length_mask
+from factwise.tasks.model import Model, ModelConfig, Reading
+from factwise.tasks.pretrained.backbone import Backbone
+from factwise.tasks.pretrained.batching import like_lengths
+from factwise.tasks.pretrained.edits import Decision, Slot, edits_for, slots_of
+from factwise.tasks.pretrained.fact_states import FactStates
+from factwise.tasks.pretrained.matching import Example, fact_batch, find_matches
+from factwise.text.tokens import Tokens
+
+
+class PretrainedConfig(ModelConfig):
+    """`no_answer` is the span logit at which an answer is as likely as none."""
+
+    kind: Literal["pretrained"] = "pretrained"
+    backbone: str
+    revision: Annotated[str, Field(pattern=r"^[0-9a-f]{40}$")]
+    width: Annotated[PositiveInt, Field(multiple_of=2)]
+    dropout: Annotated[float, Field(ge=0, lt=1)] = 0
+    no_answer: Annotated[float, Field(allow_inf_nan=False)] = 0
+
+
+class Refinement(nn.Module):
+    """All that is trained."""
+
+    def __init__(self, config: PretrainedConfig, backbone: Backbone) -> None:
+        super().__init__()
+        size = backbone.table.size(1)
+        self.reader = FactReader(size, backbone.state_size, config.width, config.dropout)
+        self.editor = Editor(size)
+
+
+class PretrainedModel(Model):
+    config: PretrainedConfig
+    network: Refinement
+    longest_span = 30
+    batch_tokens = 8_000
+
+    def __init__(self, config: PretrainedConfig, backbone: Backbone) -> None:
+        self.config, self.backbone = config, backbone
+        self.network = Refinement(config, backbone)
+        self.fact_states = FactStates(backbone)
+
+    def fits(self, first: Tokens, second: Tokens) -> bool:
+        subwords = self.backbone.subwords
+        return subwords.count(first) + subwords.count(second) <= subwords.room
+
+    def logits(self, readings: Sequence[Reading]) -> Tensor:
+        examples = self.examples(readings)
+        return self.edited_logits(examples, self._decisions(examples))
+
+    def updated_words(self, reading: Reading, fact: str) -> set[str]:
+        (example,) = self.examples([reading])
+        with torch.inference_mode():
+            (decisions,) = self._decisions([example])
+        starts = example.fact_starts()
+        return {
+            example.texts[match.side].words[match.word]
+            for match, _, other in decisions
+            for place in (match.place, other.start)
+            if example.facts[bisect_right(starts, place) - 1].tokens.text == fact
+        }
+
+    def examples(self, readings: Sequence[Reading]) -> list[Example]:
+        """Background facts, where the user asks for them, are read like the user's own."""
+        told = [[*reading.user, *reading.background] for reading in readings]
+        read = self.fact_states.of(
+            (fact for facts in told for fact in facts), cached=not self.network.training
+        )
+        examples = []
+        for reading, own in zip(readings, told, strict=True):
+            texts, facts = (reading.first, reading.second), [read[fact] for fact in own]
+            first, second = map(self.backbone.subwords.of, texts)
+            matches = find_matches(texts, [fact.tokens for fact in facts]) if facts else []
+            examples.append(Example(texts, (first, second), facts, matches))
+        return examples
+
+    def edited_logits(
+        self, examples: Sequence[Example], decisions: Sequence[Sequence[Decision]]
+    ) -> Tensor:
+        """As `logits`, for decisions that are already made."""
+        sizes = [sum(len(pieces.ids) for pieces in example.pieces) for example in examples]
+        batches = like_lengths(sizes, on_cpu=self.device.type == "cpu")
+        longest = max(len(example.texts[0]) for example in examples)
+        parts = [
+            self._run([examples[i] for i in batch], [decisions[i] for i in batch], longest)
+            for batch in batches
+        ]
+        order = [index for batch in batches for index in batch]
+        return torch.cat(parts)[torch.tensor(order, device=self.device).argsort()]
+
+    def _decisions(self, examples: Sequence[Example]) -> list[list[Decision]]:
+        decisions: list[list[Decision]] = [[] for _ in examples]
+        if matched := [number for number, example in enumerate(examples) if example.matches]:
+            own = [examples[number] for number in matched]
+            for number, decision in self._decided(own):
+                decisions[matched[number]].append(decision)
+        return decisions
+
+    def _decided(self, examples: Sequence[Example]) -> Iterator[tuple[int, Decision]]:
+        decided = self.network.reader.decide(fact_batch(examples, self.backbone.table))
+        matches = [(number, match) for number, e in enumerate(examples) for match in e.matches]
+        starts = [0, *accumulate(example.fact_starts()[-1] for example in examples)]
+        for index, shift, first, last in decided.tolist():
+            number, match = matches[index]
+            other = range(first - starts[number], last + 1 - starts[number])
+            yield number, Decision(match, shift, other)
+
+    def _run(
+        self, examples: Sequence[Example], decisions: Sequence[Sequence[Decision]], longest: int
+    ) -> Tensor:
+        backbone = self.backbone
+        step = 1 if self.config.task == "nli" else -1  # A question goes before its passage.
+        joined = [backbone.subwords.join(*(own.ids for own in e.pieces[::step])) for e in examples]
+        starts = [own.starts[::step] for own in joined]
+        embeddings, mask = backbone.embedded([own.ids for own in joined])
+        slots: dict[int, Slot] = {
+            row * mask.size(1) + starts[row][slot.side] + slot.subword: slot
+            for row, (example, own) in enumerate(zip(examples, decisions, strict=True))
+            if own
+            for slot in slots_of(example, own)
+        }
+        if slots:
+            embeddings = self.network.editor(
+                embeddings, backbone.table, edits_for(slots, self.device)
+            )
+        logits = backbone.whole(
+            embeddings, mask, backbone.padded([own.types for own in joined])
+        ).float()
+        if self.config.task == "nli":
+            return logits
+        # A word starts an answer as its first subword does, and ends one as its last does.
+        passages = [example.pieces[0] for example in examples]
+        firsts = backbone.padded([own.firsts for own in passages])
+        lasts = backbone.padded([own.stops for own in passages]) - 1
+        shift = backbone.padded([own[:1] for own in starts])[:, :, None]
+        words = logits.gather(1, torch.stack([firsts, lasts], dim=2) + shift)
+        real = length_mask(
+            torch.tensor([len(own.firsts) for own in passages], device=self.device), longest
+        )
+        words = nn.functional.pad(words, (0, 0, 0, longest - words.size(1)))
+        return (words - self.config.no_answer / 2).masked_fill(~real[:, :, None], -torch.inf)
