@@ -12,6 +12,7 @@ import typer
 from factwise.cli import analyze, evaluate, kb, predict, serve, single, train
 from factwise.cli.output import warn
 from factwise.errors import FactwiseError
+from factwise.kernels import limit_kernel_caches
 
 _INTERRUPTED, _BROKEN_PIPE = 130, 141
 
@@ -41,6 +42,7 @@ def _options(
 
 
 def main() -> None:
+    limit_kernel_caches()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     logger = logging.getLogger("factwise")

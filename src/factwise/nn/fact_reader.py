@@ -96,7 +96,7 @@ class FactReader(nn.Module):
         mask = length_mask(batch.fact_words[example])  # [chosen, most]
         offsets = (batch.fact_words.cumsum(0) - batch.fact_words)[example, None]
         candidates = (offsets + torch.arange(mask.size(1), device=mask.device)) * mask
-        keys = self.pointer_keys(read.facts)[candidates]  # [chosen, most, width]
+        keys: Tensor = self.pointer_keys(read.facts)[candidates]  # [chosen, most, width]
         products = keys * self.pointer_queries(matches)[:, None]
         logits: Tensor = products.view(*mask.shape, 2, -1).sum(dim=3) * 0.25
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from factwise.errors import FactwiseError, file_error
+from factwise.kernels import limit_kernel_caches
 from factwise.knowledge.finder import FactFinder, open_background
 from factwise.tasks.folder import check_replaceable, save_model
 from factwise.tasks.model import Model
@@ -26,6 +27,7 @@ from factwise.training.refiner_course import RefinerCourse
 def train(config: TrainingConfig, listener: Listener) -> dict[str, Any]:
     """Train or resume, write the best model, and return the record that is saved with it."""
     check_replaceable(config.output)
+    limit_kernel_caches()
     team = Team(config.device)
     listener = listener if team.leads else Listener()
     data = read_data(config, listener.say)

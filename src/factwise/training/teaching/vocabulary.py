@@ -67,18 +67,18 @@ class Vocabulary:
     def coined(self, random: Random, *, like: str = "") -> str:
         """A term that a model cannot know. It may share its last word with the term `like`."""
         kinds: dict[Callable[[Random], str], int] = {
-            self._word: 40,
-            lambda random: self._word(random).capitalize(): 14,
-            lambda random: self._word(random) + random.choice(_ENDINGS.split()): 8,
+            self.word: 40,
+            lambda random: self.word(random).capitalize(): 14,
+            lambda random: self.word(random) + random.choice(_ENDINGS.split()): 8,
             _acronym: 10,
             _code: 6,
             lambda random: random.choice(self._rare): 10,
-            lambda random: f"{self._word(random)} {self._word(random)}": 3,
+            lambda random: f"{self.word(random)} {self.word(random)}": 3,
             lambda random: (
-                f"{self._word(random)} {like.split()[-1] if ' ' in like else self.real(random)}"
+                f"{self.word(random)} {like.split()[-1] if ' ' in like else self.real(random)}"
             ): 5,
-            lambda random: f"{self._word(random)} {self.real(random)}".title(): 3,
-            lambda random: f"{self.common(random)} of {self._word(random)}": 1,
+            lambda random: f"{self.word(random)} {self.real(random)}".title(): 3,
+            lambda random: f"{self.common(random)} of {self.word(random)}": 1,
         }
         return random.choices(list(kinds), list(kinds.values()))[0](random)
 
@@ -110,7 +110,7 @@ class Vocabulary:
             word for word in found if word.lower() in self._following and is_content(word.lower())
         )
 
-    def _word(self, random: Random) -> str:
+    def word(self, random: Random) -> str:
         while True:
             onsets = _ONSETS.split() if random.random() < 0.5 else "bdfgklmnprstvz"
             syllables = [

@@ -1,0 +1,64 @@
+PYTHON ?= python3
+BIN := .venv/bin
+FACTWISE := $(BIN)/factwise
+SHIPPED := src/factwise/shipped
+export FACTWISE_WORK ?= $(HOME)/.cache/factwise/work
+BACKGROUND := $(FACTWISE_WORK)/wordnet-conceptnet.db
+SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
+
+.PHONY: demo test lint browser nli qa nli-lite qa-lite background benchmarks experiments
+
+.venv/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[all,dev]'
+	touch $@
+
+demo: .venv/installed
+	@PATH="$(CURDIR)/$(BIN):$$PATH" sh examples/demo.sh
+
+test: lint browser
+	$(BIN)/pytest
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# Where there is no apt, install Chromium yourself; without it, the page's tests are skipped.
+browser:
+	@if ! command -v chromium >/dev/null && command -v apt-get >/dev/null; then \
+		$(SUDO) apt-get update -qq && \
+		$(SUDO) apt-get install -y -qq --no-install-recommends chromium >/dev/null; \
+	fi
+
+background: $(BACKGROUND)
+
+$(BACKGROUND): | .venv/installed
+	mkdir -p $(FACTWISE_WORK)
+	gunzip -c $(SHIPPED)/wordnet.db.gz > $@.part
+	$(FACTWISE) kb import $@.part $(FACTWISE_DATA)/kb/conceptnet-en.tsv.gz
+	mv $@.part $@
+
+nli qa: .venv/installed
+	$(FACTWISE) train recipes/$@.toml --output $(SHIPPED)/$@
+
+$(FACTWISE_WORK)/%-base: recipes/%.toml | $(BACKGROUND)
+	$(FACTWISE) train $< --output $@
+
+# The shipped models share one vector table, so each loses its own copy.
+nli-lite qa-lite: %: $(FACTWISE_WORK)/%-base
+	$(FACTWISE) train recipes/$@-teaching.toml --output $(SHIPPED)/$@
+	rm $(SHIPPED)/$@/vectors.safetensors
+
+benchmarks: .venv/installed
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[benchmarks]'
+	for model in nli qa nli-lite qa-lite; do for name in accuracy facts wordings; do \
+		$(BIN)/python -m benchmarks.$$name $$model || exit; done; done
+	for model in nli qa; do $(BIN)/python -m benchmarks.facts $$model --exact || exit; done
+	for name in cases documents; do $(BIN)/python -m benchmarks.$$name nli || exit; done
+	for name in speed server growth knowledge; do $(BIN)/python -m benchmarks.$$name || exit; done
+
+PROFILE ?= small
+experiments: $(BACKGROUND)
+	$(BIN)/python -m experiments.run $(PROFILE)
+	$(BIN)/python -m experiments.report $(PROFILE)

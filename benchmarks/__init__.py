@@ -1,0 +1,1 @@
+"""Commands that measure factwise. Run one as `python -m benchmarks.NAME`."""

@@ -1,0 +1,67 @@
+"""The fact suite: does a model follow the facts that it is given?"""
+
+from collections import defaultdict
+from dataclasses import replace
+from random import Random
+from statistics import fmean
+from typing import Any
+
+from benchmarks.common import chosen_model, data, examples, mean_score, records, save, scores
+from factwise.datasets.pairs import Pair
+from factwise.tasks.runs import AnyPredictor, parts_of
+
+
+def pasted(example: Any) -> Any:
+    """The facts as text, in front of the premise or the question."""
+    field = "premise" if isinstance(example, Pair) else "question"
+    return replace(
+        example, facts=(), **{field: " ".join([*example.facts, getattr(example, field)])}
+    )
+
+
+def entailment(predictor: AnyPredictor, rows: list[dict], pairs: list[Pair]) -> dict[str, float]:
+    groups = defaultdict(lambda: defaultdict(list))
+    for number, (row, score) in enumerate(zip(rows, scores(predictor, pairs), strict=True)):
+        groups[row["kind"]][row["group"] if row["kind"] == "decide" else number].append(score)
+    return {kind: fmean(map(min, own.values())) for kind, own in groups.items()}
+
+
+def deciding_fact_leads(predictor: AnyPredictor, overrides: list[Pair], others: list[str]) -> float:
+    """Of the overrides that are right beside two unrelated facts, the share explained by theirs."""
+    random, leads = Random(0), []
+    for pair in overrides:
+        facts = random.sample([*pair.facts, *random.sample(others, 2)], 3)
+        verdict = predictor.predict(pair.premise, pair.hypothesis, facts=facts, explain=True)
+        if verdict.label == pair.label:
+            leads.append(max(verdict.facts, key=lambda fact: fact.effect).text in pair.facts)
+    return 100 * fmean(leads)
+
+
+def main() -> None:
+    name, task, predictor = chosen_model(__doc__)
+    rows, own = records(data(f"facts/{task}.jsonl")), examples(f"facts/{task}.jsonl")
+    field = "hypothesis" if task == "nli" else "question"
+    originals = [
+        replace(example, facts=(), **{field: row["original"]})
+        for row, example in zip(rows, own, strict=True)
+        if "original" in row
+    ]
+    result: dict[str, Any] = {"before_renaming": mean_score(predictor, originals)}
+    # With no facts, a pretrained model is its bare backbone.
+    with_peer = parts_of(predictor)[0].config.kind == "pretrained" and name.endswith("exact")
+    if task == "qa":
+        result["f1"] = mean_score(predictor, own)
+        if with_peer:
+            result["pasted"] = mean_score(predictor, map(pasted, own))
+    else:
+        result |= entailment(predictor, rows, own)
+        if with_peer:
+            result["pasted"] = entailment(predictor, rows, list(map(pasted, own)))
+        overrides = [pair for row, pair in zip(rows, own, strict=True) if row["kind"] == "override"]
+        others = [fact for row in rows if row["kind"] == "rename" for fact in row["facts"]]
+        result["deciding_fact_leads"] = deciding_fact_leads(predictor, overrides, others)
+    save(f"facts-{name}", result)
+
+
+if __name__ == "__main__":
+    main()

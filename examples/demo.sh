@@ -1,0 +1,21 @@
+#!/bin/sh
+set -e
+
+show() {
+    printf '\n$'
+    for word; do case $word in *" "*) printf ' "%s"' "$word" ;; *) printf ' %s' "$word" ;; esac; done
+    echo
+    "$@"
+}
+
+show factwise entail "The patient was given Zorvex." "The patient was given an anticoagulant."
+show factwise entail "The patient was given Zorvex." "The patient was given an anticoagulant." \
+    --fact "Zorvex is a kind of anticoagulant." --explain
+show factwise answer "When did she start the anticoagulant?" --file examples/ward.txt \
+    --fact "Zorvex is a kind of anticoagulant."
+
+# The lite models need no download, and read the shipped WordNet background.
+show factwise entail "A poodle runs across the lawn." "An animal is outside." --model nli-lite
+show factwise entail "The soup is hot." "The soup is cold." --model nli-lite
+show factwise answer "Who repaired the boat?" --model qa-lite \
+    --context "The ferry broke down in May. Its engine was fixed by a mechanic from the island."

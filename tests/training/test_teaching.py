@@ -1,0 +1,90 @@
+from itertools import product
+from random import Random
+from typing import get_args
+
+import pytest
+
+from factwise.datasets.pairs import LABELS, Pair
+from factwise.datasets.questions import Document, Question
+from factwise.knowledge.wording import RELATION_WORDS
+from factwise.text.terms import term_key
+from factwise.training.mixed_course import teacher_for
+from factwise.training.teaching.logic import ROLES, label_of_swap
+from factwise.training.teaching.wordings import Relation, wordings
+from support import PAIRS, QUESTIONS
+
+
+@pytest.fixture(scope="module")
+def teachers():
+    questions = [
+        Question(q["question"], (Document(q["context"]),), answers=(q["answer"],))
+        for q in QUESTIONS
+    ]
+    return {
+        "nli": teacher_for("nli", [Pair(**row) for row in PAIRS]),
+        "qa": teacher_for("qa", questions),
+    }
+
+
+def all_wordings(*, set_aside):
+    return [line for own in get_args(Relation) for line in wordings(own, set_aside=set_aside)]
+
+
+def test_a_fifth_of_several_hundred_wordings_is_never_trained_on():
+    trained, aside = all_wordings(set_aside=False), all_wordings(set_aside=True)
+    assert len(set(trained + aside)) == len(trained + aside) > 500
+    assert 0.18 < len(aside) / len(trained + aside) <= 0.2
+
+
+def test_every_wording_of_the_importers_is_trained_on():
+    written = {f"{{a}} {words} {{b}}" for words in RELATION_WORDS.values()} | {"{a}: {b}"}
+    assert written <= set(all_wordings(set_aside=False))
+
+
+@pytest.mark.parametrize(
+    ("role", "downward"), list(product(ROLES, product([False, True], repeat=2)))
+)
+def test_labels_follow_from_sets(role, downward):
+    first, second = {
+        "same": ({1}, {1}),
+        "narrower": ({1}, {1, 2}),
+        "broader": ({1, 2}, {1}),
+        "opposite": ({1}, {2}),
+    }[role]
+    truths = {
+        (thing in second) != downward[1] for thing in (1, 2, 3) if (thing in first) != downward[0]
+    }
+    expected = (
+        "neutral" if len(truths) == 2 else "entailment" if True in truths else "contradiction"
+    )
+    assert label_of_swap(role, downward) == expected
+
+
+@pytest.mark.parametrize("task", ["nli", "qa"])
+def test_examples_are_seeded_and_their_changes_point_at_their_terms(teachers, task):
+    changes = 0
+    for seed in range(300):
+        taught = teachers[task].example(Random(seed))
+        assert taught.as_example() == teachers[task].example(Random(seed)).as_example()
+        if task == "nli":
+            assert taught.label in LABELS
+        else:
+            assert taught.as_example().answers[0] in {row["answer"] for row in QUESTIONS}
+        for change in taught.changes:
+            fact, place = change.mention.statement.filled.text, change.mention.characters
+            term = taught.texts[change.side][change.characters.start : change.characters.stop]
+            assert term_key(term) == term_key(fact[place.start : place.stop])
+            assert fact in taught.facts
+            changes += 1
+    assert changes > 200
+
+
+def test_a_group_is_one_pair_with_four_facts(teachers):
+    group = teachers["nli"].group(Random(0))
+    assert len({taught.texts for taught in group}) == 1
+    assert [taught.label for taught in group] == [
+        "entailment",
+        "entailment",
+        "neutral",
+        "contradiction",
+    ]
