@@ -52,6 +52,7 @@ def runs(profile: str) -> Iterator[Run]:
         ):
             files = table["data"][data]
             settings = {**table["rows"][row], **columns[column], **own["settings"]}
+            settings |= own.get("columns", {}).get(column, {})
             settings |= {"train": files["train"], "seed": seed}
             yield Run(profile, path.stem, data, column, row, seed, settings, files["measure"])
 

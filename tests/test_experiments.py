@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from experiments import plan
+from experiments import plan, report
 from experiments.run import carry_out
 from factwise import KnowledgeBase
 from factwise.training.config import read_training_config
@@ -62,3 +62,8 @@ def test_a_run_writes_its_result(folder, monkeypatch):
 def test_every_recipe_loads(folder):
     recipes = list(plan.FOLDER.with_name("recipes").glob("*.toml"))
     assert len([read_training_config(path, {"output": "model"}) for path in recipes]) == 6
+
+
+def test_the_docs_show_what_the_result_files_hold(tmp_path):
+    generated = report.PAGE.read_text().partition(report.MARKER)[2]
+    assert generated.strip() == report.report("small", tmp_path).strip()

@@ -22,7 +22,8 @@ def test_help_and_kb_load_no_torch(tmp_path):
     code = f"""
 import sys, factwise
 from factwise.cli import run
-assert run(["--help"]) == run(["train", "--help"]) == run(["kb", "add", r"{tmp_path}/kb", "a is b"]) == 0
+assert run(["--help"]) == run(["train", "--help"]) == 0
+assert run(["kb", "add", r"{tmp_path}/kb", "a is b"]) == 0
 assert "torch" not in sys.modules"""
     assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 0
 
@@ -145,7 +146,8 @@ def test_triviaqas_official_sample_scores(cli, data):
     folder = data / "qa/formats/triviaqa-official-sample"
     flags = ["--predictions", folder / "sample_predictions.json", "--json"]
     (report,) = cli("evaluate", folder / "triviaqa_sample.json", *flags).records
-    assert (report["exact_match"], report["unanswered"]) == (100, 0)
+    # The sample has two documents for its question, and a prediction for one.
+    assert (report["exact_match"], report["unanswered"]) == (50, 1)
 
 
 @pytest.mark.parametrize(

@@ -35,6 +35,13 @@ def test_layouts_of_pairs(tmp_path, name, content):
     assert read(tmp_path / name, content)[0] == [PAIR]
 
 
+def test_a_row_may_lack_closing_tabs_but_no_cell_that_other_rows_fill(tmp_path):
+    start = "premise\thypothesis\tlabel\tnote\na\tb\tneutral\t\n"
+    assert len(read(tmp_path / "a.tsv", f"{start}c\td\tneutral")[0]) == 2
+    with pytest.raises(FactwiseError, match=r"row 3: .* is the line cut off"):
+        read(tmp_path / "a.tsv", f"{start}c\td")
+
+
 def test_rows_without_a_gold_label_are_counted(tmp_path):
     rows = [{"premise": "a", "hypothesis": "b", "label": label} for label in ("-", -1, None, 2)]
     pairs, skipped = read(write_rows(tmp_path / "a.jsonl", rows))

@@ -120,7 +120,8 @@ def test_each_format(kb, name, facts):
 
 def test_obo_scopes_and_obsolete_terms(kb):
     scopes = "".join(f'synonym: "{s.lower()}" {s} []\n' for s in ("BROAD", "NARROW", "RELATED"))
-    content = f"[Term]\nid: 1\nname: ache\n{scopes}\n[Term]\nid: 2\nname: old\nis_a: 1\nis_obsolete: true\n"
+    content = f"[Term]\nid: 1\nname: ache\n{scopes}\n"
+    content += "[Term]\nid: 2\nname: old\nis_a: 1\nis_obsolete: true\n"
     assert imported(kb, "t.obo", content).skipped == {"obsolete": 1}
     assert texts(kb) == {
         "ache is a kind of broad",

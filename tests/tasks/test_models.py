@@ -18,7 +18,7 @@ READINGS = [
     reading("I go", "I do"),
     reading("The cat sleeps in the barn.", "A dog sleeps.", ["cat is not dog"], ["Cats are dogs."]),
     reading(
-        "The cat " + "and the goat " * 9,
+        "The cat " + "and the goat " * 5,
         "The cats run.",
         user=[f"cat {n} is a goat" for n in range(30)],
     ),

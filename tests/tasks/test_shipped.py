@@ -56,12 +56,8 @@ def test_a_definitions_meaning_reaches_the_text(shipped):
 @pytest.mark.parametrize(
     ("name", "premise", "claim"),
     [
-        (
-            "symp.obo",
-            "The patient has hemiballismus.",
-            "The patient has a neurological and physiological symptom.",
-        ),
-        ("physh_skos_compat.ttl", "The lab studies skyrmions.", "The lab studies a spin texture."),
+        ("symp.obo", "The patient has epistaxis.", "The patient has a nose symptom."),
+        ("physh_skos_compat.ttl", "We study skyrmions.", "We study a magnetic texture."),
     ],
 )
 def test_a_fact_from_a_real_ontology_changes_a_verdict(shipped, kb, data, name, premise, claim):

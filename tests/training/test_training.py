@@ -2,6 +2,7 @@ import json
 import socket
 import subprocess
 import sys
+from itertools import pairwise
 from random import Random
 
 import pytest
@@ -79,9 +80,7 @@ def test_a_stopped_run_resumes_to_the_same_weights(files, tmp_path, monkeypatch,
 
 def test_the_best_checkpoint_is_kept(cli, files, tmp_path):
     # The dev labels are wrong, so the score falls as the model learns.
-    shifted = [
-        {**row, "label": other["label"]} for row, other in zip(PAIRS, PAIRS[1:], strict=False)
-    ]
+    shifted = [{**row, "label": other["label"]} for row, other in pairwise(PAIRS)]
     dev = write_rows(tmp_path / "dev.jsonl", shifted)
     cli(
         "train",

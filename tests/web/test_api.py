@@ -2,6 +2,7 @@ import asyncio
 import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from itertools import count
 from urllib.parse import quote
 
@@ -242,10 +243,8 @@ def test_a_killed_server_has_lost_no_acknowledged_fact(tiny_folders, tmp_path):
     with served("--model", tiny_folders["nli"], "--kb", tmp_path / "new.db") as (url, process):
 
         def write(_):
-            with (
-                httpx.Client(trust_env=False, timeout=60) as client,
-                pytest.raises(httpx.TransportError),
-            ):  # noqa: PT012
+            client = httpx.Client(trust_env=False, timeout=60)
+            with client, suppress(httpx.TransportError):
                 while True:
                     reply = client.post(
                         f"{url}/v1/facts", json={"text": f"Widget {next(numbers)} is a gadget."}

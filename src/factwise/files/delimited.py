@@ -73,6 +73,7 @@ def _body_rows(
     path: Path, lines: Iterator[tuple[int, str]], names: list[str], separator: str, *, quoted: bool
 ) -> Iterator[Row]:
     width = max(index for index, name in enumerate(names, start=1) if name)
+    filled = 0  # How far the rows so far reach.
     for number, line in lines:
         try:
             cells = _split(line, lines, separator, width, quoted=quoted)
@@ -81,6 +82,8 @@ def _body_rows(
             continue
         if not "".join(cells).strip() or _repeats_header(cells, names):
             continue
+        if separator == "\t" and 0 < filled <= len(cells) < width:
+            cells += [""] * (width - len(cells))  # Editors strip the tabs that end a line.
         if len(cells) < width:
             cause = f"{len(cells)} cells where the header has {width}; is the line cut off?"
             yield Row(path, number, fault=cause)
@@ -88,6 +91,7 @@ def _body_rows(
             cause = f"{len(cells)} cells where the header has {width}"
             yield Row(path, number, fault=f"{cause}; put quotes around text with {separator!r}")
         else:
+            filled = max(filled, *(index for index, cell in enumerate(cells, start=1) if cell))
             yield Row(path, number, dict(zip(names, cells, strict=False)))
 
 

@@ -109,7 +109,7 @@ class FactReader(nn.Module):
 
     def decide(self, batch: FactBatch) -> Tensor:
         """[changed words, 4]: the match, its shift, and the other term's first and last word."""
-        read = self(batch)
+        read: Read = self(batch)
         best = read.scores.new_zeros(len(batch.embeddings))
         best = best.scatter_reduce(0, batch.match_words, read.scores, "amax")
         chosen = (read.scores >= best[batch.match_words]).nonzero().squeeze(1)

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from factwise.datasets.examples import Example
@@ -86,6 +87,6 @@ def updated_words(predictor: AnyPredictor, example: Example) -> Callable[[Fact],
     return lambda fact: {
         word
         for window in windows
-        if fact in window.found.facts
+        if replace(fact, effect=None) in window.found.facts
         for word in model.updated_words(window.reading(), fact.text)
     }
