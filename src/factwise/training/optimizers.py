@@ -5,6 +5,7 @@ from torch import nn
 from torch.optim import Optimizer
 
 from factwise.training.config import TrainingConfig
+from factwise.training.muon import Muon
 
 MAX_GRADIENT_NORM = 5.0
 _WARM_UP_STEPS = 100
@@ -23,8 +24,7 @@ def make_optimizers(network: nn.Module, config: TrainingConfig) -> list[Optimize
         torch.optim.AdamW(rest, rate, weight_decay=0 if matrices else decay, fused=True)
     ]
     if matrices:
-        # Scaled so that one learning rate serves both optimizers.
-        optimizers.append(torch.optim.Muon(matrices, rate, decay, adjust_lr_fn="match_rms_adamw"))
+        optimizers.append(Muon(matrices, rate, decay))
     return optimizers
 
 
