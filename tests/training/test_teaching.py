@@ -10,7 +10,7 @@ from factwise.knowledge.wording import RELATION_WORDS
 from factwise.text.terms import term_key
 from factwise.training.mixed_course import teacher_for
 from factwise.training.teaching.logic import ROLES, label_of_swap
-from factwise.training.teaching.wordings import Relation, wordings
+from factwise.training.teaching.wordings import Relation, bare, composed, fill, wordings
 from support import PAIRS, QUESTIONS
 
 
@@ -34,6 +34,18 @@ def test_a_fifth_of_several_hundred_wordings_is_never_trained_on():
     trained, aside = all_wordings(set_aside=False), all_wordings(set_aside=True)
     assert len(set(trained + aside)) == len(trained + aside) > 500
     assert 0.18 < len(aside) / len(trained + aside) <= 0.2
+
+
+@pytest.mark.parametrize("relation", get_args(Relation))
+def test_composed_wordings_are_whole_and_never_set_aside(relation):
+    random = Random(0)
+    made = {composed(relation, random) for _ in range(3_000)}
+    assert len(made) > 500
+    assert set(map(bare, made)).isdisjoint(map(bare, all_wordings(set_aside=True)))
+    for wording in made:
+        filled = fill(wording, {"a": "zorp", "b": "cat"}, str)
+        assert all(filled.places.values()), wording
+        assert not set(filled.text) & set("<>|@{}"), wording
 
 
 def test_every_wording_of_the_importers_is_trained_on():

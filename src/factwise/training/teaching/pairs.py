@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from random import Random
 
 from factwise.datasets.pairs import Pair
 from factwise.text.lemmas import lemma
 from factwise.text.terms import term_key
-from factwise.text.tokens import tokenize
+from factwise.text.tokens import Tokens, tokenize
 from factwise.training.teaching.editing import dictionary_form, occurrences, replaced, surface
 from factwise.training.teaching.examples import Role, Taught
 from factwise.training.teaching.logic import (
@@ -57,7 +58,7 @@ class PairTeacher(Teacher):
         self._pairs = short or pairs
 
     def example(self, random: Random) -> Taught:
-        kinds = {self._related: 66, self._one_sided: 22, self._untouched: 12}
+        kinds = {self._related: 64, self._one_sided: 22, self._undecided: 6, self._untouched: 8}
         (make,) = random.choices(list(kinds), list(kinds.values()))
         # Most draws succeed; a frame always gives a scene, whatever the data.
         return make(random) or self.example(random)
@@ -141,7 +142,10 @@ class PairTeacher(Teacher):
         tokens = tokenize(texts[side])
         if not (allowed := [index for index, word in enumerate(tokens.words) if is_content(word)]):
             return None
-        term = surface(tokens, pick_term(tokens, allowed, random))
+        phrases = _rival_phrases(tokens, tokenize(texts[1 - side]))
+        rival = phrases and random.random() < 0.4
+        part = random.choice(phrases) if rival else pick_term(tokens, allowed, random)
+        term = surface(tokens, part)
         writer, old = self.writer(texts, random), dictionary_form(term, random)
         in_both = bool(occurrences(tokenize(texts[1 - side]), old))
         real = not in_both and random.random() < 0.15
@@ -169,6 +173,20 @@ class PairTeacher(Teacher):
             NEUTRAL if asks_more else label,
             original=None if asks_more else texts,
         )
+        return with_idle_facts(example, writer, [])
+
+    def _undecided(self, random: Random) -> Taught | None:
+        """The texts differ in one term, and a fact names both terms but does not relate them."""
+        if not (scene := random.choice([self._repeated, self._framed])(random)):
+            return None
+        writer, old = self.writer(scene.texts, random), scene.term
+        new, text = writer.coined(like=old), scene.texts[0]
+        first, second = random.sample(
+            [text, replaced(text, occurrences(tokenize(text), old), old, new)[0]], 2
+        )
+        writer.reserve(old)
+        one, other = random.sample([old, new], 2)
+        example = Taught((first, second), [writer.state(one, "nothing", other)], label=NEUTRAL)
         return with_idle_facts(example, writer, [])
 
     def _untouched(self, random: Random) -> Taught | None:
@@ -224,6 +242,22 @@ class PairTeacher(Teacher):
             return None
         first, second = (denial if down else sentence for down in downward)
         return replace(scene, texts=(first, second), downward=downward)
+
+
+def _rival_phrases(tokens: Tokens, other: Tokens) -> list[range]:
+    """Phrases that only end like one of the other text, as "red hat" does against "blue hat"."""
+    before = {
+        lemma(word): first for first, word in pairwise(other.words) if _may_start_phrase(first)
+    }
+    return [
+        range(index, index + 2)
+        for index, (first, word) in enumerate(pairwise(tokens.words))
+        if is_content(word) and _may_start_phrase(first) and before.get(lemma(word), first) != first
+    ]
+
+
+def _may_start_phrase(word: str) -> bool:
+    return is_content(word) or word in ("in", "out", "on", "off", "no", "non")
 
 
 def _scene(texts: tuple[str, str], random: Random) -> Scene | None:

@@ -8,10 +8,12 @@ from factwise.text.terms import content_lemmas, is_stop
 from factwise.text.tokens import words_of
 from factwise.training.teaching.examples import Statement
 from factwise.training.teaching.vocabulary import Vocabulary, is_content
-from factwise.training.teaching.wordings import Filled, Relation, fill, section, wordings
+from factwise.training.teaching.wordings import Filled, Relation, composed, fill, section, wordings
 
 # A section's first wordings are those of the importers and the commonest, so they come up more.
 _USUAL_WORDINGS = 8
+_USUAL_SHARE = 0.1
+_COMPOSED_SHARE = 0.62
 _RELATIONS: Sequence[Relation] = (
     "same",
     "same",
@@ -63,8 +65,12 @@ class Writer:
     def state(self, a: str, relation: Relation, b: str) -> Statement:
         random = self.random
         choices = wordings(relation, set_aside=self._set_aside)
-        usual = not self._set_aside and random.random() < 0.15
-        template = random.choice(choices[:_USUAL_WORDINGS] if usual else choices)
+        draw = 1 if self._set_aside else random.random()
+        if draw < _COMPOSED_SHARE:
+            template = composed(relation, random)
+        else:
+            usual = draw < _COMPOSED_SHARE + _USUAL_SHARE
+            template = random.choice(choices[:_USUAL_WORDINGS] if usual else choices)
         if relation == "opposite" and random.random() < 0.5:
             flipped = self._word(b, template, a)
             places = {"a": flipped.places["b"], "b": flipped.places["a"]}
@@ -143,6 +149,8 @@ class Writer:
     def _filler(self, slot: str) -> str:
         if slot == "tail":
             return fill(self.random.choice(section("frames.txt", "tails")), {}, self._filler).text
+        if slot == "z":
+            return self.coined() if self.random.random() < 0.4 else self.absent()
         if self._text_words and self.random.random() < 0.3:
             return self.random.choice(self._text_words)
         return next(

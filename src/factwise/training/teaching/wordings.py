@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Literal, NamedTuple
+from random import Random
+from typing import Literal, NamedTuple, get_args
 
 from factwise.knowledge.wording import RELATION_WORDS
 from factwise.text.terms import term_key
@@ -14,6 +15,9 @@ Relation = Literal["same", "narrower", "place", "opposite", "nothing"]
 
 SET_ASIDE_EVERY = 5
 _SLOT = re.compile(r"\{(an )?(\w+)('s)?\}")
+
+_CHOICE = re.compile(r"<([^<>]*)>")
+_RULE = re.compile(r"@(\w+)")
 
 
 class Filled(NamedTuple):
@@ -36,6 +40,31 @@ def wordings(relation: Relation, *, set_aside: bool) -> list[str]:
             if (line := f"{{a}} {words} {{b}}") not in listed
         ]
     return chosen
+
+
+def composed(relation: Relation, random: Random) -> str:
+    """One of the grammar's wordings, and never one that is set aside."""
+
+    def expanded(name: str) -> str:
+        line, choices = random.choice(section("grammar.txt", name)), 1
+        while choices:
+            line, choices = _CHOICE.subn(lambda found: random.choice(found[1].split("|")), line)
+        return _RULE.sub(lambda found: expanded(found[1]), line)
+
+    while True:
+        wording = re.sub(r"\ba (?=[aeio])", "an ", " ".join(expanded(relation).split()))
+        if bare(wording) not in _bare_set_aside():
+            return wording
+
+
+def bare(wording: str) -> str:
+    """Without what only makes a variant of a wording: articles, number, the terms' order."""
+    return re.sub(r"(the )?\{(an )?[ab]('s)?\}", "{}", wording)
+
+
+@cache
+def _bare_set_aside() -> set[str]:
+    return {bare(line) for own in get_args(Relation) for line in wordings(own, set_aside=True)}
 
 
 def section(file: str, name: str) -> list[str]:
