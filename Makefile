@@ -56,7 +56,8 @@ benchmarks: .venv/installed
 		$(BIN)/python -m benchmarks.$$name $$model || exit; done; done
 	for model in nli qa; do $(BIN)/python -m benchmarks.facts $$model --exact || exit; done
 	for name in cases documents; do $(BIN)/python -m benchmarks.$$name nli || exit; done
-	for name in speed server growth knowledge; do $(BIN)/python -m benchmarks.$$name || exit; done
+	for name in precision speed server growth knowledge; do \
+		$(BIN)/python -m benchmarks.$$name || exit; done
 
 PROFILE ?= small
 experiments: $(BACKGROUND)
