@@ -12,8 +12,11 @@ from safetensors.torch import load_file
 from factwise import Answerer, Entailer, FactwiseError
 from factwise.datasets.examples import example_from_row
 from factwise.files.rows import Row
-from factwise.training import loop
+from factwise.tasks.model import Reading
+from factwise.text.tokens import tokenize
+from factwise.training import batches, loop
 from factwise.training.config import TrainingConfig
+from factwise.training.lessons import Lesson
 from factwise.training.loop import Listener
 from factwise.training.mixed_course import teacher_for
 from factwise.training.refiner_course import RefinerCourse
@@ -101,6 +104,30 @@ def test_the_best_checkpoint_is_kept(cli, files, tmp_path):
     ]
     accuracy = cli("evaluate", dev, "--model", tmp_path / "m", "--json").records[0]["accuracy"]
     assert checks[-1] < max(checks) == pytest.approx(accuracy, abs=0.01)
+
+
+def test_one_long_premise_does_not_pad_its_batch():
+    def lesson(words):
+        return Lesson([Reading(tokenize("word " * words), tokenize("A claim."))])
+
+    parts = batches.parts_of_batch([lesson(20)] * 64 + [lesson(9_000)] + [lesson(20)] * 63)
+    assert list(map(len, parts)) == [3, 125]
+
+
+@pytest.mark.parametrize("task", ROWS)
+def test_a_batch_in_parts_trains_as_it_does_whole(files, tmp_path, monkeypatch, task):
+    own = {"width": 16, "background": "none", "dropout": 0, "epochs": 1, "learning_rate": 1e-4}
+    train(TrainingConfig(train=files[task], output=tmp_path / "whole", **own), Listener())
+    monkeypatch.setattr(batches, "MOST_PADDED_TOKENS", 50)
+    train(TrainingConfig(train=files[task], output=tmp_path / "parts", **own), Listener())
+    torch.testing.assert_close(weights(tmp_path / "parts"), weights(tmp_path / "whole"))
+
+
+def test_a_premise_past_the_limit_is_counted(cli, tmp_path):
+    path = write_rows(tmp_path / "p.jsonl", [*PAIRS[:3], {**PAIRS[3], "premise": "word " * 10_001}])
+    ran = cli("train", "--train", path, "-o", tmp_path / "m", "--epochs", 1, *SMALL)
+    assert "3 rows to train on" in ran.err
+    assert "1 skipped (a premise of over 50,000 characters)" in ran.err
 
 
 def test_a_wrong_offset_is_reported_and_not_trained_on(cli, tmp_path):

@@ -1,12 +1,14 @@
 """The examples of each step. They follow from the seed and the step, so a run resumes exactly."""
 
 import math
+from collections.abc import Sequence
 from random import Random
 
 from factwise.training.lessons import Course, Lesson
 
 # Examples are sorted by length within a pool of this many batches.
 _POOL_BATCHES = 20
+MOST_PADDED_TOKENS = 30_000
 
 
 class Batches:
@@ -32,3 +34,20 @@ class Batches:
             order[start : start + pool] = sorted(order[start : start + pool], key=self._course.size)
         batches = [order[start : start + self._size] for start in range(0, len(order), self._size)]
         return random.sample(batches, len(batches))
+
+
+def parts_of_batch(lessons: Sequence[Lesson]) -> list[list[Lesson]]:
+    """Parts whose gradients add up to the batch's, so that a long text cannot pad all the rest."""
+    parts: list[list[Lesson]] = []
+    texts = longest = 0
+    for lesson in sorted(lessons, key=_longest, reverse=True):
+        texts += len(lesson.readings)
+        if not parts or texts * longest > MOST_PADDED_TOKENS:
+            parts.append([])
+            texts, longest = len(lesson.readings), _longest(lesson)
+        parts[-1].append(lesson)
+    return parts
+
+
+def _longest(lesson: Lesson) -> int:
+    return max(max(len(reading.first), len(reading.second)) for reading in lesson.readings)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import filterfalse, groupby
 from random import Random
 from typing import Any
 
@@ -14,6 +14,8 @@ from factwise.errors import FactwiseError, file_error
 from factwise.tasks.model import Task
 from factwise.training.config import TrainingConfig
 
+# A premise is trained on whole, and memory grows with it.
+LONGEST_PREMISE = 50_000
 _FEWEST_HELD_OUT = 10
 
 
@@ -38,6 +40,9 @@ def read_data(config: TrainingConfig, warn: Callable[[str], None]) -> Data:
             warn(example.span_fault)
             skipped["a wrong offset"] += 1
     train = [e for e in train if not (isinstance(e, Question) and e.span_fault)]
+    if too_long := sum(map(_is_too_long, train)):
+        skipped[f"a premise of over {LONGEST_PREMISE:,} characters"] = too_long
+        train = list(filterfalse(_is_too_long, train))
     if not train:
         raise file_error(config.train[0], "no row is left to train on")
     if len({type(example) for example in train + dev}) > 1:
@@ -47,6 +52,10 @@ def read_data(config: TrainingConfig, warn: Callable[[str], None]) -> Data:
     # The dev sample does not follow the seed, so that runs compare.
     train, dev = _sample(train, config.limit, config.seed), _sample(dev, config.dev_limit, 0)
     return Data("nli" if isinstance(train[0], Pair) else "qa", train, dev, skipped)
+
+
+def _is_too_long(example: Example) -> bool:
+    return isinstance(example, Pair) and len(example.premise) > LONGEST_PREMISE
 
 
 def _hold_out(examples: list[Example], count: int) -> tuple[list[Example], list[Example]]:

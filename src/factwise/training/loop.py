@@ -12,7 +12,7 @@ from torch import Tensor
 from factwise.errors import FactwiseError
 from factwise.tasks.model import Model
 from factwise.tasks.team import Team
-from factwise.training.batches import Batches
+from factwise.training.batches import Batches, parts_of_batch
 from factwise.training.checkpoints import (
     Progress,
     checkpoint_path,
@@ -105,13 +105,13 @@ class Trainer:
         torch.manual_seed(Random(f"{self._config.seed} {step} {team.rank}").getrandbits(63))
         indices = self._batches.indices(step)
         loss = torch.zeros((), device=team.device)
-        if lessons := [
-            self._batches.lesson(step, index) for index in indices[team.rank :: team.size]
-        ]:
+        lessons = [self._batches.lesson(step, index) for index in indices[team.rank :: team.size]]
+        for part in parts_of_batch(lessons):
             with torch.autocast(team.device.type, torch.bfloat16, enabled=self._mixes_precision()):
-                loss = self._course.loss(self._model, lessons) * len(lessons) / len(indices)
-            if loss.requires_grad:
-                torch.autograd.backward(loss)
+                own = self._course.loss(self._model, part) * len(part) / len(indices)
+            if own.requires_grad:
+                torch.autograd.backward(own)
+            loss += own.detach()
         team.sum_gradients(network.parameters())
         torch.nn.utils.clip_grad_norm_(network.parameters(), MAX_GRADIENT_NORM)
         rate = learning_rate(self._config, step, self.steps, self.progress.halvings)
@@ -119,7 +119,7 @@ class Trainer:
             optimizer.param_groups[0]["lr"] = rate
             optimizer.step()
         self.progress.step += 1
-        return loss.detach()
+        return loss
 
     def _check(self) -> str:
         self._model.network.eval()
