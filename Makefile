@@ -39,8 +39,13 @@ $(BACKGROUND): | .venv/installed
 	$(FACTWISE) kb import $@.part $(FACTWISE_DATA)/kb/conceptnet-en.tsv.gz
 	mv $@.part $@
 
-nli qa: .venv/installed
-	$(FACTWISE) train recipes/$@.toml --output $(SHIPPED)/$@
+qa: .venv/installed
+	$(FACTWISE) train recipes/qa.toml --output $(SHIPPED)/qa
+
+# The editor needs the backbone's gradients and learns fast. The reader then goes on alone, cheaply.
+nli: .venv/installed
+	$(FACTWISE) train recipes/nli.toml --output $(FACTWISE_WORK)/nli-base
+	$(FACTWISE) train recipes/nli-reader.toml --output $(SHIPPED)/nli
 
 $(FACTWISE_WORK)/%-base: recipes/%.toml | $(BACKGROUND)
 	$(FACTWISE) train $< --output $@
