@@ -40,12 +40,14 @@ $(BACKGROUND): | .venv/installed
 	mv $@.part $@
 
 qa: .venv/installed
-	$(FACTWISE) train recipes/qa.toml --output $(SHIPPED)/qa
+	$(FACTWISE) train recipes/qa.toml --output $(FACTWISE_WORK)/qa-base
+	$(FACTWISE) train recipes/qa-finish.toml --output $(SHIPPED)/qa
 
 # The editor needs the backbone's gradients and learns fast. The reader then goes on alone, cheaply.
 nli: .venv/installed
 	$(FACTWISE) train recipes/nli.toml --output $(FACTWISE_WORK)/nli-base
-	$(FACTWISE) train recipes/nli-reader.toml --output $(SHIPPED)/nli
+	$(FACTWISE) train recipes/nli-reader.toml --output $(FACTWISE_WORK)/nli-reader
+	$(FACTWISE) train recipes/nli-finish.toml --output $(SHIPPED)/nli
 
 $(FACTWISE_WORK)/%-base: recipes/%.toml | $(BACKGROUND)
 	$(FACTWISE) train $< --output $@

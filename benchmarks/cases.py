@@ -1,13 +1,18 @@
-"""Entailment as users meet it: freely written, model-labelled cases, and InferBERT."""
+"""Entailment as users meet it: freely written, model-labelled cases, InferBERT, and ontologies."""
 
+import tempfile
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
+from random import Random
 from typing import Any
 
 from benchmarks.common import chosen_model, data, examples, mean_score, records, save
+from factwise import KnowledgeBase
 from factwise.datasets.examples import labelled_examples
-from factwise.tasks.runs import AnyPredictor, results
+from factwise.datasets.pairs import Pair
+from factwise.knowledge.finder import FactFinder
+from factwise.tasks.runs import AnyPredictor, parts_of, predictor_for, results
 
 CASES = Path(__file__).with_name("cases.tsv")
 INFERBERT_WORDINGS = {
@@ -16,6 +21,8 @@ INFERBERT_WORDINGS = {
     "color": "{tail} has the colour {head}",
     "country_of_origin": "{tail} is a company from {head}",
 }
+ONTOLOGY_FRAMES = {"symp.obo": "The patient has {}.", "physh_skos_compat.ttl": "They study {}."}
+ONTOLOGY_FACTS = 100
 
 
 def written_cases(predictor: AnyPredictor) -> dict[str, Any]:
@@ -53,9 +60,34 @@ def inferbert(predictor: AnyPredictor) -> dict[str, Any]:
     }
 
 
+def ontology(predictor: AnyPredictor, name: str) -> dict[str, float]:
+    """From a term to its parent is entailment, and from the parent to the term is neutral."""
+    with tempfile.TemporaryDirectory() as folder, KnowledgeBase(Path(folder, "kb.db")) as kb:
+        kb.import_file(data(f"kb/domain/{name}"))
+        links = sorted(
+            fact.text for fact in kb.search(limit=10**6) if " is a kind of " in fact.text
+        )
+        pairs = []
+        for link in Random(0).sample(links, ONTOLOGY_FACTS):
+            child, parent = map(ONTOLOGY_FRAMES[name].format, link.split(" is a kind of "))
+            pairs += [
+                Pair(child, parent, (link,), "entailment"),
+                Pair(parent, child, (link,), "neutral"),
+            ]
+        bare = [replace(pair, facts=()) for pair in pairs]
+        return {
+            "without": mean_score(predictor, bare),
+            "with_the_one_fact": mean_score(predictor, pairs),
+            "with_all_stored": mean_score(
+                predictor_for(parts_of(predictor)[0], FactFinder(kb)), bare
+            ),
+        }
+
+
 def main() -> None:
     name, _, predictor = chosen_model(__doc__)
-    save(f"cases-{name}", {"written": written_cases(predictor), "inferbert": inferbert(predictor)})
+    result = {"written": written_cases(predictor), "inferbert": inferbert(predictor)}
+    save(f"cases-{name}", result | {own: ontology(predictor, own) for own in ONTOLOGY_FRAMES})
 
 
 if __name__ == "__main__":

@@ -8,9 +8,9 @@ show() {
     "$@"
 }
 
-show factwise entail "The patient was given Zorvex." "The patient was given an anticoagulant."
-show factwise entail "The patient was given Zorvex." "The patient was given an anticoagulant." \
-    --fact "Zorvex is a kind of anticoagulant." --explain
+show factwise entail "Hermes crashed last night." "The billing service crashed."
+show factwise entail "Hermes crashed last night." "The billing service crashed." \
+    --fact "Hermes is our name for the billing service." --explain
 show factwise answer "When did she start the anticoagulant?" --file examples/ward.txt \
     --fact "Zorvex is a kind of anticoagulant."
 

@@ -49,8 +49,10 @@ def test_a_fact_overrides_a_belief_and_explains_the_verdict(shipped):
 
 def test_a_definitions_meaning_reaches_the_text(shipped):
     pair, entailer = ("A zorp sleeps on the mat.", "A cat sleeps on the mat."), shipped("nli")
-    assert entailer.predict(*pair).label != "entailment"
-    assert entailer.predict(*pair, facts=["A zorp is a kitten."]).label == "entailment"
+    verdicts = [
+        entailer.predict(*pair, facts=[f"A zorp is a {own}."]) for own in ("kitten", "puppy")
+    ]
+    assert [verdict.label for verdict in verdicts] == ["entailment", "contradiction"]
 
 
 @pytest.mark.parametrize(

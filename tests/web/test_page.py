@@ -57,7 +57,7 @@ def test_a_fact_changes_the_verdict_until_it_is_off_or_deleted(page):
     page.get_by_label("Add a fact").press("Enter")
     expect(now).to_have_text("entailment")
     expect(page.locator(".before .headline")).to_have_text(first)
-    expect(page.locator("#read li")).to_contain_text("Zorvex is a kind of anticoagulant.")
+    expect(page.locator("#read li")).to_contain_text("Hermes is our name for the billing service.")
     picture(page, "wide")
     page.set_viewport_size({"width": 360, "height": 720})
     assert page.evaluate("document.documentElement.scrollWidth") <= 360

@@ -14,6 +14,8 @@ from factwise.training.teaching.wordings import Filled, Relation, composed, fill
 _USUAL_WORDINGS = 8
 _USUAL_SHARE = 0.1
 _COMPOSED_SHARE = 0.62
+_ONTOLOGY_SHARE = 0.16
+_NEIGHBOURS = (3, 15)
 _RELATIONS: Sequence[Relation] = (
     "same",
     "same",
@@ -26,7 +28,11 @@ _RELATIONS: Sequence[Relation] = (
 
 
 class Writer:
-    """Writes the facts of one example."""
+    """Writes the facts of one example.
+
+    Some examples are as if retrieved from an ontology: each relation has one wording, and many
+    facts name the very terms that matter.
+    """
 
     def __init__(
         self, vocabulary: Vocabulary, texts: Sequence[str], random: Random, *, set_aside: bool
@@ -36,6 +42,8 @@ class Writer:
         words = [word for text in texts for word in words_of(text)]
         self._taken = set(content_lemmas(words))
         self._text_words = [word for word in words if is_content(word)]
+        self._from_ontology = not set_aside and random.random() < _ONTOLOGY_SHARE
+        self._house_wordings: dict[Relation, str] = {}
 
     def reserve(self, *terms: str) -> None:
         """Keep these terms' words out of filler and out of facts about other terms."""
@@ -64,6 +72,11 @@ class Writer:
 
     def state(self, a: str, relation: Relation, b: str) -> Statement:
         random = self.random
+        if self._from_ontology:
+            usual_ones = wordings(relation, set_aside=False)[:_USUAL_WORDINGS]
+            house = usual_ones[0] if random.random() < 0.6 else random.choice(usual_ones)
+            house = self._house_wordings.setdefault(relation, house)
+            return Statement(fill(house, {"a": a, "b": b}, self._filler), relation)
         choices = wordings(relation, set_aside=self._set_aside)
         draw = 1 if self._set_aside else random.random()
         if draw < _COMPOSED_SHARE:
@@ -79,7 +92,33 @@ class Writer:
 
     def idle(self, count: int, about: Sequence[str] = ()) -> list[Statement]:
         """Facts that decide nothing. Some name a word of the texts, or one of the terms `about`."""
+        if self._from_ontology and (terms := about or self._text_words):
+            terms = self.random.sample(terms, min(2, len(terms)))
+            return [self._neighbour(terms) for _ in range(self.random.randint(*_NEIGHBOURS))]
         return [self._idle(about) for _ in range(count)]
+
+    def _neighbour(self, terms: Sequence[str]) -> Statement:
+        """A child, parent, sibling or synonym of a term, which links it to neither text."""
+        random = self.random
+        term = random.choice(terms)
+        stranger = self.coined() if random.random() < 0.4 else self.absent()
+        word = random.choice([own for own in term.split() if is_content(own.lower())] or [term])
+        is_part = all(_lemmas(word) != _lemmas(own) for own in terms)
+        if random.random() < 0.12:
+            return self.state(stranger, "same", term)
+        narrower, broader = random.choice(
+            [
+                (stranger, term),
+                (stranger, term),
+                (f"{stranger} {term}", term),
+                (f"{stranger} {term}", random.choice(terms)),
+                (f"{stranger} {word}", word),
+                (f"{word} {stranger}", self.absent()),
+                (term, word if is_part else stranger),
+                (term, f"{stranger} {word}" if is_part else stranger),
+            ]
+        )
+        return self.state(narrower, "narrower", broader)
 
     def _idle(self, about: Sequence[str]) -> Statement:
         random = self.random

@@ -3,21 +3,21 @@
 import { Unauthorised, call, keepToken } from "./api.js";
 import { element, factList, resultView } from "./views.js";
 
-const EXAMPLE_FACT = "Zorvex is a kind of anticoagulant.";
+const EXAMPLE_FACT = "Hermes is our name for the billing service.";
 const TASKS = {
   nli: {
     route: "v1/entail",
     fields: ["premise", "hypothesis"],
     labels: ["Text", "Claim", "Check"],
-    texts: ["The patient was given Zorvex after surgery.", "The patient was given an anticoagulant."],
+    texts: ["Hermes crashed last night.", "The billing service crashed."],
   },
   qa: {
     route: "v1/answer",
     fields: ["context", "question"],
     labels: ["Document", "Question", "Answer"],
     texts: [
-      "The patient started Lumarin on Monday. She started Zorvex on Friday and went home on Sunday.",
-      "When did she start the anticoagulant?",
+      "We restarted Hermes on Monday. We restarted Atlas on Friday, after the alerts had stopped.",
+      "When did we restart the billing service?",
     ],
   },
 };
