@@ -53,9 +53,14 @@ $(FACTWISE_WORK)/%-base: recipes/%.toml | $(BACKGROUND)
 	$(FACTWISE) train $< --output $@
 
 # The shipped models share one vector table, so each loses its own copy.
-nli-lite qa-lite: %: $(FACTWISE_WORK)/%-base
-	$(FACTWISE) train recipes/$@-teaching.toml --output $(SHIPPED)/$@
-	rm $(SHIPPED)/$@/vectors.safetensors
+qa-lite: $(FACTWISE_WORK)/qa-lite-base
+	$(FACTWISE) train recipes/qa-lite-teaching.toml --output $(SHIPPED)/qa-lite
+	rm $(SHIPPED)/qa-lite/vectors.safetensors
+
+nli-lite: $(FACTWISE_WORK)/nli-lite-base
+	$(FACTWISE) train recipes/nli-lite-teaching.toml --output $(FACTWISE_WORK)/nli-lite-taught
+	$(FACTWISE) train recipes/nli-lite-finish.toml --output $(SHIPPED)/nli-lite
+	rm $(SHIPPED)/nli-lite/vectors.safetensors
 
 benchmarks: .venv/installed
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[benchmarks]'

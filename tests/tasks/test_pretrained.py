@@ -68,6 +68,16 @@ def test_of_two_terms_the_longer_takes_on_the_others_embeddings(backbone):
     assert [(slot.side, slot.sources) for slot in slots] == [(0, cat)] * 3 + [(1, cat)]
 
 
+def test_a_renamed_passage_gives_the_logits_of_the_original(backbone):
+    model = tiny_pretrained(backbone("Bert", "qa"), "qa")
+    model.network.editor.change.weight.data.zero_()
+    told = reading("The xqz sleeps.", "Where?", user=["xqz means cat"])
+    renamed, other = model.examples([told, reading("The dog runs in the barn.", "Where?")])
+    decision = Decision(renamed.matches[0], 0, range(2, 3))
+    logits = model.edited_logits([renamed, other], [[decision], []])[0, :4]
+    torch.testing.assert_close(logits, model.infer([reading("The cat sleeps.", "Where?")])[0])
+
+
 def test_markers_in_a_text_stay_text(backbone):
     subwords = tiny_pretrained(backbone("Bert", "nli"), "nli").backbone.subwords
     assert subwords.tokenizer.token_to_id("[SEP]") not in subwords.of(tokenize("a [SEP] b")).ids

@@ -21,13 +21,18 @@ class Decision(NamedTuple):
 
 
 class Slot(NamedTuple):
-    """A subword of a text, and the subwords whose embeddings it takes."""
+    """A subword of a text, and the subwords whose embeddings it takes.
+
+    It `moves` if those are the other term's, `starts` its term, or `repeats` the slot before it.
+    """
 
     side: int
     subword: int
     sources: list[int]
     shift: int
-    marks: tuple[bool, ...]
+    moves: bool
+    starts: bool
+    repeats: bool
 
 
 @dataclass
@@ -64,18 +69,19 @@ def slots_of(example: Example, decisions: Sequence[Decision]) -> Iterator[Slot]:
         for step, index in enumerate(term.slots):
             taken = sources[borders[step] : max(borders[step + 1], borders[step] + 1)]
             repeats = step > 0 and borders[step] == borders[step - 1]
-            yield Slot(side, index, taken, shift, (True, moves, step == 0, repeats))
+            yield Slot(side, index, taken, shift, moves, step == 0, repeats)
 
 
 def edits_for(slots: dict[int, Slot], device: torch.device) -> Edits:
     """`slots` go by their places in the flattened batch."""
     sources = [slot.sources for slot in slots.values()]
+    marks = [(True, slot.moves, slot.starts, slot.repeats) for slot in slots.values()]
     return Edits(
         slots=torch.tensor(list(slots), device=device),
         sources=torch.tensor(list(chain.from_iterable(sources)), device=device),
         offsets=torch.tensor([0, *accumulate(map(len, sources[:-1]))], device=device),
         kinds=torch.tensor([s.side * SHIFTS + s.shift for s in slots.values()], device=device),
-        marks=torch.tensor([s.marks for s in slots.values()], dtype=torch.float, device=device),
+        marks=torch.tensor(marks, dtype=torch.float, device=device),
     )
 
 

@@ -136,11 +136,11 @@ class PretrainedModel(Model):
             embeddings = self.network.editor(
                 embeddings, backbone.table, edits_for(slots, self.device)
             )
-        logits = backbone.whole(
-            embeddings, mask, backbone.padded([own.types for own in joined])
-        ).float()
+        types = backbone.padded([own.types for own in joined])
         if self.config.task == "nli":
-            return logits
+            return backbone.whole(embeddings, mask, types).float()
+        repeats = [place for place, slot in slots.items() if slot.repeats]
+        logits = _without(repeats, backbone, embeddings, mask, types)
         # A word starts an answer as its first subword does, and ends one as its last does.
         passages = [example.pieces[0] for example in examples]
         firsts = backbone.padded([own.firsts for own in passages])
@@ -152,3 +152,19 @@ class PretrainedModel(Model):
         )
         words = nn.functional.pad(words, (0, 0, 0, longest - words.size(1)))
         return (words - self.config.no_answer / 2).masked_fill(~real[:, :, None], -torch.inf)
+
+
+def _without(
+    places: list[int], backbone: Backbone, embeddings: Tensor, mask: Tensor, types: Tensor
+) -> Tensor:
+    """Span logits, [texts, length, 2], with the subwords at these flat places left unread.
+
+    A long term that takes a short one's embeddings repeats them, and a stutter misleads a span
+    model. Each such place gets the logits of the subword before it.
+    """
+    kept = mask != 0  # [texts, length]
+    kept.view(-1)[places] = False
+    order = (~kept).argsort(dim=1, stable=True)
+    rows = torch.arange(len(mask), device=mask.device)[:, None]
+    logits = backbone.whole(embeddings[rows, order], (mask * kept)[rows, order], types[rows, order])
+    return logits[rows, kept.cumsum(dim=1) - 1].float()
