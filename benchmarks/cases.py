@@ -17,7 +17,8 @@ from factwise.tasks.runs import AnyPredictor, parts_of, predictor_for, results
 CASES = Path(__file__).with_name("cases.tsv")
 INFERBERT_WORDINGS = {
     "hypernymy": "{tail} is a kind of {head}",
-    "location": "{tail} is in {head}",
+    "location_common": "{tail} is in {head}",
+    "location_rare": "{tail} is in {head}",
     "color": "{tail} has the colour {head}",
     "country_of_origin": "{tail} is a company from {head}",
 }

@@ -10,16 +10,17 @@ import regex
 
 _TOKEN = regex.compile(
     r"""
-      [\p{L}]{1,8}(?=n['’]t\b)                         # "do" of "don't"
-    | n['’]t\b
-    | ['’](?:s|re|ve|ll|d|m)\b
+      [A-Za-z]++(?=[ ,.])                              # most tokens, first for speed
+    | [\p{L}]{1,8}(?=[nN]['’][tT]\b)                   # "do" of "don't"
+    | [nN]['’][tT]\b
+    | ['’](?i:s|re|ve|ll|d|m)\b
     | \p{N}+(?:[.,]\p{N}+)+                            # 3.5 and 1,000 are one token
-    | [cf](?:\+\+|\#)                                  # C++ is not C
+    | [cfCF](?:\+\+|\#)                                # C++ is not C
     | [\p{Han}\p{Hiragana}]\p{M}*                      # scripts without spaces
     | [[\p{L}\p{N}]--[\p{Han}\p{Hiragana}]][[\p{L}\p{N}\p{M}\xad]--[\p{Han}\p{Hiragana}]]*
     | (?![\s\p{C}])\X                                  # any other visible character
     """,
-    regex.VERBOSE | regex.IGNORECASE | regex.VERSION1,
+    regex.VERBOSE | regex.VERSION1,
 )
 _PLAIN_MARKS = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "\xad": None})
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-# On a CPU, larger batches are no faster, and one more call costs about this much padding.
-_CPU_SUBWORDS, _CPU_PADDING = 1_024, 32
+# On a CPU, larger batches fall out of its cache, and one more call costs about this much padding.
+_CPU_SUBWORDS, _CPU_PADDING = 480, 32
 _GPU_SUBWORDS = 16_384
 
 

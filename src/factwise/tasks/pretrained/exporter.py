@@ -40,6 +40,8 @@ def export(name: str, revision: str, task: Task, weight_bits: int, folder: Path)
         for part, inputs in (("whole", 3), ("lower_half", 2)):
             path = draft / f"{part}.onnx"
             try:
+                # The default attention exports with two more passes over its scores.
+                getattr(backbone, part).model.set_attn_implementation("eager")
                 _trace(backbone, getattr(backbone, part), inputs, path)
             except OSError:
                 raise
