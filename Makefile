@@ -59,7 +59,9 @@ qa-lite: $(FACTWISE_WORK)/qa-lite-base
 
 nli-lite: $(FACTWISE_WORK)/nli-lite-base
 	$(FACTWISE) train recipes/nli-lite-teaching.toml --output $(FACTWISE_WORK)/nli-lite-taught
-	$(FACTWISE) train recipes/nli-lite-finish.toml --output $(SHIPPED)/nli-lite
+	$(FACTWISE) train recipes/nli-lite-finish.toml --output $(FACTWISE_WORK)/nli-lite-round1
+	$(FACTWISE) train recipes/nli-lite-finish.toml --init $(FACTWISE_WORK)/nli-lite-round1 \
+		--seed 2 --epochs 0.7 --learning-rate 2.5e-3 --output $(SHIPPED)/nli-lite
 	rm $(SHIPPED)/nli-lite/vectors.safetensors
 
 benchmarks: .venv/installed
