@@ -78,7 +78,7 @@ def test_links_and_make_targets_exist(page):
         assert target.exists(), path
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            assert anchor in [own.lower().replace("'", "").replace(" ", "-") for own in headings]
     phony = re.search(r"\.PHONY:(.*)", (ROOT / "Makefile").read_text())[1].split()
     assert set(re.findall(r"(?:^|`)make ([\w-]+)", text, re.MULTILINE)) <= set(phony)
 

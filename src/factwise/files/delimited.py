@@ -73,7 +73,11 @@ def _body_rows(
     path: Path, lines: Iterator[tuple[int, str]], names: list[str], separator: str, *, quoted: bool
 ) -> Iterator[Row]:
     width = max(index for index, name in enumerate(names, start=1) if name)
-    filled = 0  # How far the rows so far reach.
+    head = list(islice(lines, 2))
+    lines = chain(head, lines)
+    # How far the rows so far reach. If the first two stop at one cell, neither was cut off.
+    reach = [line.count("\t") + 1 for _, line in head]
+    filled = reach[0] if len(reach) == 2 and reach[0] == reach[1] < width else 0
     for number, line in lines:
         try:
             cells = _split(line, lines, separator, width, quoted=quoted)
