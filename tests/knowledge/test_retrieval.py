@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from factwise import KnowledgeBase
+from factwise.knowledge import retrieval
 from factwise.knowledge.finder import MAX_STORED_FACTS_READ, FactFinder
 from factwise.text.tokens import words_of
 
@@ -118,3 +119,45 @@ def test_adding_a_hidden_fact_shows_it_again(kb):
     kb.hide("A zorble is a hat.")
     kb.add("A zorble is a hat.")
     assert read(FactFinder(kb), "zorble", "hat") == ["A zorble is a hat."]
+
+
+NOUNS = [f"{first}{second}x" for first in "bdfg" for second in ("la", "lo", "ru", "ri")]
+NOUN_SETS = st.sets(st.sampled_from(NOUNS), min_size=1, max_size=4)
+
+
+def with_sentences(folder, sentences):
+    notes = Path(folder, "notes.txt")
+    notes.write_text("".join(f"{' and '.join(sorted(words))}\n" for words in sentences))
+    base = KnowledgeBase(Path(folder, "kb"))
+    base.import_file(notes)
+    return base
+
+
+@given(st.lists(NOUN_SETS, min_size=20, max_size=40, unique_by=frozenset), NOUN_SETS, NOUN_SETS)
+def test_sentences_rank_as_by_brute_force(sentences, first, second):
+    def rank(number):
+        words = sentences[number]
+        links = bool(words & first - second and words & second - first)
+        counts = (sum(word in other for other in sentences) for word in words & (first | second))
+        return links, round(sum(1 / count for count in counts), 9)
+
+    matches = [number for number, words in enumerate(sentences) if words & (first | second)]
+    with tempfile.TemporaryDirectory() as folder, with_sentences(folder, sentences) as base:
+        found = FactFinder(base).find(sorted(first), sorted(second))
+        background = FactFinder(None, base, 100).find(sorted(first), sorted(second)).background
+    best = sorted(map(rank, matches), reverse=True)[:MAX_STORED_FACTS_READ]
+    assert [rank(fact.id - 1) for fact in found.user] == best
+    assert found.left_out == len(matches) - len(best)
+    assert {fact.id - 1 for fact in background} == {n for n in matches if rank(n)[0]}
+
+
+@pytest.mark.parametrize("common", [NOUNS[:1], NOUNS])
+def test_an_old_link_to_a_common_term_is_found_past_the_bound(tmp_path, monkeypatch, common):
+    monkeypatch.setattr(retrieval, "MAX_CANDIDATES", 30)
+    about_zorbles = [{"zorble", f"room{number}"} for number in range(20)]
+    about_the_rest = [{*common, f"hall{number}"} for number in range(50)]
+    with with_sentences(tmp_path, [{"zorble", common[-1]}, *about_zorbles, *about_the_rest]) as kb:
+        found = FactFinder(kb).find(["zorble"], common)
+        background = FactFinder(None, kb, 5).find(["zorble"], common).background
+    assert [found.user[0].id] == [fact.id for fact in background] == [1]
+    assert found.left_out >= 51 - MAX_STORED_FACTS_READ

@@ -15,6 +15,8 @@ from factwise.errors import FactwiseError, file_error
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"fwkb")
 _WAIT_FOR_WRITER_SECONDS = 60
+# Filled only as pages are read. SQLite's own 2 MB cannot hold a large index's inner pages.
+_CACHE_KIB = 64_000
 
 # A triple is found through its two term columns, a sentence through `mentions`. The counts in
 # `terms` are the numbers of facts that hold the term in each of those three ways.
@@ -150,6 +152,7 @@ def _connect(uri: str) -> sqlite3.Connection:
         check_same_thread=False,
     )
     connection.execute("PRAGMA synchronous = FULL")
+    connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
     connection.execute(f"PRAGMA journal_size_limit = {1 << 24}")
     return connection
 

@@ -1,26 +1,26 @@
 """Which facts bear on two texts, each given as its set of terms."""
 
 import json
+import math
 import sqlite3
-from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from factwise.knowledge.facts import Fact
-from factwise.knowledge.indexing import findable_part, sentence_terms
+from factwise.knowledge.indexing import findable_part
 from factwise.knowledge.wording import SYMMETRIC
 from factwise.knowledge.writes import hidden_key
 from factwise.text.terms import MAX_TERM_WORDS, contains_term, term_key
 
 # Bounds the work for one query, whatever the size of the knowledge base.
-MAX_CANDIDATES = 400
+MAX_CANDIDATES = 1_000
+_TERMS_WORTH_SEEKING = 10
 
-_SENTENCES_WITH_TERM = "SELECT fact FROM mentions WHERE term = ?1 ORDER BY fact DESC"
-_FACTS_WITH_TERM = f"""
-SELECT fact FROM ({_SENTENCES_WITH_TERM} LIMIT ?2)
+_MENTIONING = "mentions WHERE term = ?1"
+_NEWEST_MENTIONING = f"(SELECT fact FROM {_MENTIONING} ORDER BY fact DESC LIMIT ?2)"
+_HOLDING = f"""(SELECT fact FROM {_NEWEST_MENTIONING}
 UNION ALL SELECT id FROM facts WHERE subject_term = ?1
-UNION ALL SELECT id FROM facts WHERE object_term = ?1
-"""
+UNION ALL SELECT id FROM facts WHERE object_term = ?1 LIMIT ?2)"""
 _LISTED = "IN (SELECT value FROM json_each(?))"
 
 
@@ -37,7 +37,11 @@ class _Term(NamedTuple):
     key: str
     as_subject: int
     as_object: int
+    as_mention: int
     facts: int
+
+
+_Holders = dict[_Term, set[int]]
 
 
 def linking_triples(db: sqlite3.Connection, first: set[str], second: set[str]) -> list[Link]:
@@ -67,13 +71,12 @@ def linking_sentences(db: sqlite3.Connection, first: set[str], second: set[str])
     """Facts that are not triples and hold a term of each text, those with rarer terms first."""
     if not db.execute("SELECT 1 FROM facts WHERE subject_term IS NULL").fetchone():
         return []
-    terms = _look_up(db, first ^ second)
-    rarity = _candidates(db, terms, _SENTENCES_WITH_TERM)
-    linking = _linking_sentences(db, rarity, terms, first, second)
+    holders = _holders(db, _look_up(db, first ^ second).values(), with_triples=False)
+    linking = _held_by_any(holders, second, _held_by_any(holders, first))
     links = []
-    for fact in facts_by_id(db, sorted(linking, key=lambda i: (rarity[i], i), reverse=True)):
-        own = sentence_terms(fact.text) & (first ^ second)
-        links.append(Link(fact, min(own & first, default=""), min(own & second, default="")))
+    for fact in facts_by_id(db, _by_rarity(linking, holders)):
+        own = {term.key for term, ids in holders.items() if fact.id in ids}
+        links.append(Link(fact, min(own & first), min(own & second)))
     return links
 
 
@@ -88,12 +91,13 @@ def facts_about(
     terms = _look_up(db, first | second)
     if not terms:
         return [], 0
-    rarity = _candidates(db, terms, _FACTS_WITH_TERM)
-    linking = {row[0] for row in _between(db, terms, first, second)}
-    linking |= _linking_sentences(db, rarity, terms, first, second)
-    matches = linking.union(rarity)
-    ranked = sorted(matches, key=lambda i: (i in linking, rarity[i], i), reverse=True)[:limit]
-    at_least = max(len(matches), *(_distinct_facts(term) for term in terms.values()))
+    holders = _holders(db, terms.values(), with_triples=True)
+    contenders, matches = _contenders(holders, limit)
+    linking = _held_by_any(holders, first - second, contenders)
+    linking = _held_by_any(holders, second - first, linking)
+    linking.update(row[0] for row in _between(db, terms, first, second))
+    ranked = (_by_rarity(linking, holders) + _by_rarity(contenders - linking, holders))[:limit]
+    at_least = max(len(matches) + len(linking - matches), *map(_distinct_facts, terms.values()))
     return facts_by_id(db, ranked), at_least - len(ranked)
 
 
@@ -101,7 +105,7 @@ def ids_about(db: sqlite3.Connection, key: str) -> list[int]:
     """All facts filed under a term. "The" before it does not matter, nor does a great length."""
     ids: set[int] = set()
     for term in _look_up(db, {key, findable_part(key, trim_start=True)}).values():
-        found = facts_by_id(db, [row[0] for row in db.execute(_FACTS_WITH_TERM, [term.id, -1])])
+        found = facts_by_id(db, _gathered(db, _HOLDING, term.id, -1))
         is_cut = term.key != key and len(key.split()) > MAX_TERM_WORDS
         ids.update(f.id or 0 for f in found if not is_cut or contains_term(term_key(f.text), key))
     return sorted(ids)
@@ -123,17 +127,67 @@ def facts_by_id(db: sqlite3.Connection, ids: Collection[int]) -> list[Fact]:
     return [found[fact_id] for fact_id in ids if fact_id in found]
 
 
-def _candidates(db: sqlite3.Connection, terms: dict[int, _Term], query: str) -> dict[int, float]:
-    """Facts under the rarest terms, each with the sum of 1 / facts over those that it holds."""
-    rarity: dict[int, float] = defaultdict(float)
-    budget = MAX_CANDIDATES
-    for term in sorted(terms.values(), key=lambda term: (term.facts, term.key)):
-        for (fact_id,) in db.execute(f"{query} LIMIT ?2", [term.id, budget]):
+def _holders(db: sqlite3.Connection, terms: Iterable[_Term], *, with_triples: bool) -> _Holders:
+    """Each term's facts, rarest term first. Past `MAX_CANDIDATES`, only those already found."""
+    holders: dict[_Term, set[int]] = {}
+    cut: dict[int, _Term] = {}
+    room = MAX_CANDIDATES
+    for term in sorted(terms, key=lambda term: (term.facts, term.key)):
+        if not room:
+            holders[term] = set()
+        elif with_triples and term.facts > term.as_mention:
+            holders[term] = _gathered(db, _HOLDING, term.id, room)
+        elif term.as_mention > room:
+            holders[term] = _gathered(db, _NEWEST_MENTIONING, term.id, room)
+        else:
+            holders[term] = _gathered(db, _MENTIONING, term.id)
+        if term.facts > room and term.as_mention:
+            cut[term.id] = term
+        room = max(0, room - term.facts)
+    if cut:
+        # The plus makes SQLite go through each fact's terms, rather than seek every pair.
+        column = "term" if len(cut) <= _TERMS_WORTH_SEEKING else "+term"
+        among = f"SELECT term, fact FROM mentions WHERE {column} {_LISTED} AND fact {_LISTED}"
+        found = set().union(*holders.values())
+        for term_id, fact_id in db.execute(among, [_array(cut), _array(found)]):
+            holders[cut[term_id]].add(fact_id)
+    return holders
+
+
+def _gathered(db: sqlite3.Connection, source: str, *arguments: int) -> set[int]:
+    # One array, as a row for each fact costs several times as much.
+    (array,) = db.execute(f"SELECT json_group_array(fact) FROM {source}", arguments).fetchone()
+    return set(json.loads(array))
+
+
+def _contenders(holders: _Holders, limit: int) -> tuple[set[int], set[int]]:
+    """The facts that may be among the best `limit`, and all facts.
+
+    Once rarer terms have brought that many, a fact needs a second term to compete.
+    """
+    contenders: set[int] = set()
+    seen: set[int] = set()
+    enough_at = math.inf
+    for term, ids in holders.items():
+        contenders |= ids if term.facts <= enough_at else ids & seen
+        seen |= ids
+        if len(seen) >= limit:
+            enough_at = min(enough_at, term.facts)
+    return contenders, seen
+
+
+def _held_by_any(holders: _Holders, keys: set[str], among: set[int] | None = None) -> set[int]:
+    held = (ids for term, ids in holders.items() if term.key in keys)
+    return set().union(*(ids if among is None else ids & among for ids in held))
+
+
+def _by_rarity(facts: set[int], holders: _Holders) -> list[int]:
+    """By the sum of 1 / facts over the terms that each holds, then the newer first."""
+    rarity = dict.fromkeys(facts, 0.0)
+    for term, ids in holders.items():
+        for fact_id in ids & facts:
             rarity[fact_id] += 1 / term.facts
-        budget -= term.facts
-        if budget <= 0:
-            break
-    return rarity
+    return sorted(facts, key=lambda fact_id: (rarity[fact_id], fact_id), reverse=True)
 
 
 def _distinct_facts(term: _Term) -> int:
@@ -143,7 +197,8 @@ def _distinct_facts(term: _Term) -> int:
 
 def _look_up(db: sqlite3.Connection, keys: set[str]) -> dict[int, _Term]:
     rows = db.execute(
-        """SELECT terms.id, terms.key, as_subject, as_object, as_subject + as_object + as_mention
+        """SELECT terms.id, terms.key, as_subject, as_object, as_mention,
+            as_subject + as_object + as_mention
         FROM json_each(?) CROSS JOIN terms ON terms.key = value""",
         [_array(keys)],
     )
@@ -163,23 +218,6 @@ def _between(
                 WHERE subject_term {_LISTED} AND object_term {_LISTED}"""
             rows.update(db.execute(query, [_array(subjects), _array(objects)]))
     return rows
-
-
-def _linking_sentences(
-    db: sqlite3.Connection,
-    candidates: Iterable[int],
-    terms: dict[int, _Term],
-    first: set[str],
-    second: set[str],
-) -> set[int]:
-    """Sentences with a term of each text that the other text lacks."""
-    linking = set(candidates)
-    for own in (first - second, second - first):
-        side = [term.id for term in terms.values() if term.key in own]
-        query = f"""SELECT fact FROM mentions INDEXED BY mentions_by_fact
-            WHERE fact {_LISTED} AND +term {_LISTED}"""
-        linking = {row[0] for row in db.execute(query, [_array(linking), _array(side)])}
-    return linking
 
 
 def _array(values: Iterable[object]) -> str:
