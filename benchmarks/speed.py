@@ -21,8 +21,9 @@ from factwise.text.lemmas import lemma
 from factwise.text.tokens import words_of
 from factwise.training.teaching.vocabulary import Vocabulary, is_content
 
-SETS = {"nli": ("nli/mnli/dev_mismatched.jsonl.gz", 1_000), "qa": ("qa/squad/dev.json.gz", 200)}
+SETS = {"nli": ("nli/mnli/dev_mismatched.jsonl.gz", 2_000), "qa": ("qa/squad/dev.json.gz", 200)}
 STORED_FACTS, FACTS_PER_ROW, SINGLE_CALLS = 10_000, 3, 30
+WARM_SECONDS = 10  # A lite model's single pass is too short to time well.
 _PAIR = ("A man is playing a guitar.", "A person is making music.")
 _PEER_SCRIPT = (
     f"from sentence_transformers import CrossEncoder as C; C({NLI_PEER!r}).predict([{_PAIR}])"
@@ -77,13 +78,15 @@ def work(task: str, system: str, folder: str, kb: str = "") -> None:
         return time.perf_counter() - start, outputs
 
     predict([dict.fromkeys(rows[0], "Warm up.") | {"facts": []}])
-    (cold, outputs), (warm, _) = timed(rows), timed(rows)
+    (cold, outputs), warm = timed(rows), []
+    while sum(warm) < WARM_SECONDS:
+        warm.append(timed(rows)[0])
     quality = (
         answer_scores(o, row["gold"], "squad")[1] for o, row in zip(outputs, rows, strict=True)
     )
     result = {
         "cold_rows_per_second": len(rows) / cold,
-        "warm_rows_per_second": len(rows) / warm,
+        "warm_rows_per_second": len(rows) / fmean(warm),
         "one_call_ms": 1000 * median(timed([row])[0] for row in rows[:SINGLE_CALLS]),
         "score": 100 * fmean(quality),
         "facts_per_row": fmean(read or [0]),

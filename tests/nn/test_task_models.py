@@ -17,6 +17,30 @@ def test_very_large_attention_scores_give_finite_gradients():
     assert all(parameter.grad.isfinite().all() for parameter in model.parameters())
 
 
+def test_esim_agrees_with_its_equations_pair_by_pair():
+    torch.manual_seed(0)
+    model, lengths = ESIM(3, 4, 0), ([5, 1, 3], [2, 4, 3])
+    premises, hypotheses = ([torch.randn(length, 3) for length in own] for own in lengths)
+
+    def read(bilstm, text):
+        backwards = bilstm.backwards(text.flip(0))[0].flip(0)
+        return torch.cat([bilstm.forwards(text)[0], backwards], dim=1)
+
+    def pooled(own, other):
+        aligned = (own @ other.T).softmax(dim=1) @ other
+        compared = model.compare(torch.cat([own, aligned, own - aligned, own * aligned], dim=1))
+        states = read(model.composer, compared)
+        return [states.mean(dim=0), states.amax(dim=0)]
+
+    first, second = (
+        (torch.cat(texts), torch.tensor(own))
+        for texts, own in zip((premises, hypotheses), lengths, strict=True)
+    )
+    for logits, *texts in zip(model(*first, *second), premises, hypotheses, strict=True):
+        a, b = (read(model.encoder, text) for text in texts)
+        torch.testing.assert_close(logits, model.output(torch.cat(pooled(a, b) + pooled(b, a))))
+
+
 def test_span_logits_list_every_short_span():
     logits = torch.randn(7, 2)
     expected = [

@@ -33,22 +33,20 @@ class BiLSTM(nn.Module):
         """[tokens, input_size], text after text, and [texts] -> [tokens, 2 * width]."""
         starts = lengths.cumsum(0) - lengths
         ordered, order = lengths.sort(descending=True)
-        bands = torch.split(order, _band_sizes(ordered))
-        directions = []
-        for lstm in (self.forwards, self.backwards):
-            states, offset = [], 0
-            state_of_token = lengths.new_empty(len(tokens))
-            for band in bands:
-                real = length_mask(lengths[band]).T  # [longest, texts]
-                time = torch.arange(len(real), device=lengths.device)[:, None]
-                position = time if lstm is self.forwards else lengths[band] - 1 - time
-                source = (starts[band] + position) * real  # [longest, texts]
-                inputs = tokens.index_select(0, source.flatten()).view(*source.shape, -1)
+        states, offset = [], 0
+        state_of_token = lengths.new_empty(len(tokens), 2)
+        for band in torch.split(order, _band_sizes(ordered)):
+            real = length_mask(lengths[band]).T  # [longest, texts]
+            places = real.flatten().nonzero().squeeze(1)
+            time = torch.arange(len(real), device=lengths.device)[:, None]
+            ways = ((self.forwards, time), (self.backwards, lengths[band] - 1 - time))
+            for way, (lstm, position) in enumerate(ways):
+                source = ((starts[band] + position) * real).flatten()  # [longest * texts]
+                inputs = tokens.index_select(0, source).view(*real.shape, -1)
                 states.append(lstm(inputs)[0].flatten(0, 1))
-                state_of_token[source[real]] = real.flatten().nonzero().squeeze(1) + offset
+                state_of_token[source[places], way] = places + offset
                 offset += real.numel()
-            directions.append(torch.cat(states).index_select(0, state_of_token))
-        return torch.cat(directions, dim=1)
+        return torch.cat(states).index_select(0, state_of_token.flatten()).view(len(tokens), -1)
 
 
 def summing_projection(width: int, *, bias: bool) -> nn.Linear:

@@ -2,6 +2,7 @@
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 from torch.nn.utils.rnn import PackedSequence, pack_padded_sequence, pad_packed_sequence
 
 from factwise.nn.bilstm import BiLSTM
@@ -66,15 +67,23 @@ class ESIM(nn.Module):
         encoded = self.encoder(torch.cat([premise, hypothesis]), lengths)  # [tokens, 2 * width]
         first, second = map(pad, encoded.split(sizes), masks)
         aligned = _align(first, second, masks)
-        compared = self.compare(
-            torch.cat([encoded, aligned, encoded - aligned, encoded * aligned], 1)
-        )
-        pooled = []
-        for states, mask in zip(self.composer(compared, lengths).split(sizes), masks, strict=True):
-            pooled.append(pad(states, mask).sum(dim=1) / mask.sum(dim=1, keepdim=True))
-            pooled.append(pad(states, mask, -torch.inf).max(dim=1).values)
-        logits: Tensor = self.output(torch.cat(pooled, dim=1))
+        states = self.composer(self._compared(encoded, aligned), lengths)  # [tokens, 2 * width]
+        rows, starts = torch.arange(len(states), device=states.device), lengths.cumsum(0) - lengths
+        pooled = torch.cat(
+            [functional.embedding_bag(rows, states, starts, mode=mode) for mode in ("mean", "max")],
+            dim=1,
+        )  # [2 * pairs, 4 * width]
+        logits: Tensor = self.output(torch.cat(pooled.chunk(2), dim=1))
         return logits
+
+    def _compared(self, encoded: Tensor, aligned: Tensor) -> Tensor:
+        """`compare` of [e; a; e - a; e * a], without building that: [tokens, width]."""
+        own, other, difference, product = self.compare.get_parameter("0.weight").chunk(4, dim=1)
+        summed = functional.linear(encoded, own + difference, self.compare.get_parameter("0.bias"))
+        summed += functional.linear(aligned, other - difference)
+        summed += functional.linear(encoded * aligned, product)
+        compared: Tensor = self.compare[1:](summed)
+        return compared
 
 
 def _align(premise: Tensor, hypothesis: Tensor, masks: tuple[Tensor, Tensor]) -> Tensor:

@@ -5,6 +5,7 @@ import unicodedata
 from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import regex
 
@@ -46,6 +47,7 @@ class Tokens:
         return [self.text[start].isupper() for start in self.starts]
 
 
+@lru_cache(maxsize=1 << 15)
 def normalise(token: str) -> str:
     if not token.isascii():
         token = unicodedata.normalize("NFKC", token.translate(_PLAIN_MARKS)).replace(" ", "")
@@ -54,17 +56,18 @@ def normalise(token: str) -> str:
 
 
 def tokenize(text: str) -> Tokens:
-    words, starts, ends = [], array("i"), array("i")
-    for match in _TOKEN.finditer(text):
-        words.append(normalise(match[0]))
-        starts.append(match.start())
-        ends.append(match.end())
-    return Tokens(text, words, starts, ends)
+    found = _TOKEN.findall(text)
+    starts, ends, end = array("i"), array("i"), 0
+    # Cheaper than match objects. Only spaces and control characters lie between tokens.
+    for token in found:
+        starts.append(start := text.index(token, end))
+        ends.append(end := start + len(token))
+    return Tokens(text, list(map(normalise, found)), starts, ends)
 
 
 def words_of(text: str) -> list[str]:
     """The words of `tokenize`, for callers that need no offsets."""
-    return [normalise(token) for token in _TOKEN.findall(text)]
+    return list(map(normalise, _TOKEN.findall(text)))
 
 
 def has_token(text: str) -> bool:

@@ -28,7 +28,7 @@ class LiteConfig(ModelConfig):
 class LiteModel(Model):
     config: LiteConfig
     longest_span = MAX_SPAN_TOKENS
-    batch_tokens = 6_000
+    batch_tokens = 12_000
 
     def __init__(self, config: LiteConfig, vectors: VectorTable | None) -> None:
         self.config = config

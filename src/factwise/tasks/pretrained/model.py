@@ -162,6 +162,8 @@ def _without(
     A long term that takes a short one's embeddings repeats them, and a stutter misleads a span
     model. Each such place gets the logits of the subword before it.
     """
+    if not places:
+        return backbone.whole(embeddings, mask, types).float()
     kept = mask != 0  # [texts, length]
     kept.view(-1)[places] = False
     order = (~kept).argsort(dim=1, stable=True)
