@@ -42,6 +42,14 @@ def test_a_row_may_lack_closing_tabs_but_no_cell_that_other_rows_fill(tmp_path):
         read(tmp_path / "a.tsv", f"{start}c\td")
 
 
+@pytest.mark.parametrize("rows", [1, 3])
+def test_every_row_may_lack_its_closing_tabs(tmp_path, rows):
+    header = "premise\thypothesis\tlabel\tnote\n"
+    assert len(read(tmp_path / "a.tsv", header + "a\tb\tneutral\n" * rows)[0]) == rows
+    with pytest.raises(FactwiseError, match=r"row 2: .* is the line cut off"):
+        read(tmp_path / "a.tsv", f"{header}a\tb")
+
+
 def test_rows_without_a_gold_label_are_counted(tmp_path):
     rows = [{"premise": "a", "hypothesis": "b", "label": label} for label in ("-", -1, None, 2)]
     pairs, skipped = read(write_rows(tmp_path / "a.jsonl", rows))

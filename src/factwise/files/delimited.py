@@ -73,11 +73,7 @@ def _body_rows(
     path: Path, lines: Iterator[tuple[int, str]], names: list[str], separator: str, *, quoted: bool
 ) -> Iterator[Row]:
     width = max(index for index, name in enumerate(names, start=1) if name)
-    head = list(islice(lines, 2))
-    lines = chain(head, lines)
-    # How far the rows so far reach. If the first two stop at one cell, neither was cut off.
-    reach = [line.count("\t") + 1 for _, line in head]
-    filled = reach[0] if len(reach) == 2 and reach[0] == reach[1] < width else 0
+    filled = 0  # How far the rows so far reach.
     for number, line in lines:
         try:
             cells = _split(line, lines, separator, width, quoted=quoted)
@@ -86,7 +82,8 @@ def _body_rows(
             continue
         if not "".join(cells).strip() or _repeats_header(cells, names):
             continue
-        if separator == "\t" and 0 < filled <= len(cells) < width:
+        is_whole = filled <= len(cells) if filled else line.endswith(("\n", "\r"))
+        if separator == "\t" and is_whole:
             cells += [""] * (width - len(cells))  # Editors strip the tabs that end a line.
         if len(cells) < width:
             cause = f"{len(cells)} cells where the header has {width}; is the line cut off?"
