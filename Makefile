@@ -39,18 +39,21 @@ $(BACKGROUND): | .venv/installed
 	$(FACTWISE) kb import $@.part $(FACTWISE_DATA)/kb/conceptnet-en.tsv.gz
 	mv $@.part $@
 
-qa: .venv/installed
-	$(FACTWISE) train recipes/qa.toml --output $(FACTWISE_WORK)/qa-base
+$(FACTWISE_WORK)/%-base: recipes/%.toml | .venv/installed
+	$(FACTWISE) train $< --output $@
+
+$(FACTWISE_WORK)/nli-lite-base $(FACTWISE_WORK)/qa-lite-base: | $(BACKGROUND)
+
+qa: $(FACTWISE_WORK)/qa-base
 	$(FACTWISE) train recipes/qa-finish.toml --output $(SHIPPED)/qa
 
 # The editor needs the backbone's gradients and learns fast. The reader then goes on alone, cheaply.
-nli: .venv/installed
-	$(FACTWISE) train recipes/nli.toml --output $(FACTWISE_WORK)/nli-base
-	$(FACTWISE) train recipes/nli-reader.toml --output $(FACTWISE_WORK)/nli-reader
-	$(FACTWISE) train recipes/nli-finish.toml --output $(SHIPPED)/nli
-
-$(FACTWISE_WORK)/%-base: recipes/%.toml | $(BACKGROUND)
-	$(FACTWISE) train $< --output $@
+nli: $(FACTWISE_WORK)/nli-base
+	$(FACTWISE) train recipes/nli-reader.toml --output $(FACTWISE_WORK)/nli-round1
+	$(FACTWISE) train recipes/nli-reader.toml --init $(FACTWISE_WORK)/nli-round1 \
+		--seed 2 --epochs 0.2 --learning-rate 1.5e-3 --output $(FACTWISE_WORK)/nli-round2
+	$(FACTWISE) train recipes/nli-reader.toml --init $(FACTWISE_WORK)/nli-round2 \
+		--seed 3 --epochs 0.25 --learning-rate 1.5e-3 --output $(SHIPPED)/nli
 
 # The shipped models share one vector table, so each loses its own copy.
 qa-lite: $(FACTWISE_WORK)/qa-lite-base

@@ -61,7 +61,9 @@ def test_a_run_writes_its_result(folder, monkeypatch):
 
 def test_every_recipe_loads(folder):
     recipes = list(plan.FOLDER.with_name("recipes").glob("*.toml"))
-    assert len([read_training_config(path, {"output": "model"}) for path in recipes]) == 10
+    assert recipes
+    for path in recipes:
+        assert read_training_config(path, {"output": "model"}).train
 
 
 def test_the_docs_show_what_the_result_files_hold(tmp_path):

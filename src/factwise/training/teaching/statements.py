@@ -16,6 +16,7 @@ _USUAL_SHARE = 0.1
 _COMPOSED_SHARE = 0.62
 _ONTOLOGY_SHARE = 0.16
 _NEIGHBOURS = (3, 15)
+_IDLE_FACTS = {0: 50, 1: 22, 2: 14, 3: 7, 5: 5, 9: 2}
 _RELATIONS: Sequence[Relation] = (
     "same",
     "same",
@@ -72,29 +73,35 @@ class Writer:
 
     def state(self, a: str, relation: Relation, b: str) -> Statement:
         random = self.random
+        choices = wordings(relation, set_aside=self._set_aside)
+        usual = choices[:_USUAL_WORDINGS]
         if self._from_ontology:
-            usual_ones = wordings(relation, set_aside=False)[:_USUAL_WORDINGS]
-            house = usual_ones[0] if random.random() < 0.6 else random.choice(usual_ones)
+            house = usual[0] if random.random() < 0.6 else random.choice(usual)
             house = self._house_wordings.setdefault(relation, house)
             return Statement(fill(house, {"a": a, "b": b}, self._filler), relation)
-        choices = wordings(relation, set_aside=self._set_aside)
         draw = 1 if self._set_aside else random.random()
         if draw < _COMPOSED_SHARE:
             template = composed(relation, random)
         else:
-            usual = draw < _COMPOSED_SHARE + _USUAL_SHARE
-            template = random.choice(choices[:_USUAL_WORDINGS] if usual else choices)
+            template = random.choice(usual if draw < _COMPOSED_SHARE + _USUAL_SHARE else choices)
         if relation == "opposite" and random.random() < 0.5:
             flipped = self._word(b, template, a)
             places = {"a": flipped.places["b"], "b": flipped.places["a"]}
             return Statement(Filled(flipped.text, places), relation)
         return Statement(self._word(a, template, b), relation)
 
-    def idle(self, count: int, about: Sequence[str] = ()) -> list[Statement]:
-        """Facts that decide nothing. Some name a word of the texts, or one of the terms `about`."""
+    def idle(self, about: Sequence[str], count: int | None = None) -> list[Statement]:
+        """Facts that decide nothing. Some name a word of the texts, or one of the terms `about`.
+
+        Left out, `count` is drawn: often none, but many from an ontology.
+        """
+        random = self.random
         if self._from_ontology and (terms := about or self._text_words):
-            terms = self.random.sample(terms, min(2, len(terms)))
-            return [self._neighbour(terms) for _ in range(self.random.randint(*_NEIGHBOURS))]
+            terms = random.sample(terms, min(2, len(terms)))
+            count = random.randint(*_NEIGHBOURS) if count is None else count
+            return [self._neighbour(terms) for _ in range(count)]
+        if count is None:
+            (count,) = random.choices(list(_IDLE_FACTS), list(_IDLE_FACTS.values()))
         return [self._idle(about) for _ in range(count)]
 
     def _neighbour(self, terms: Sequence[str]) -> Statement:

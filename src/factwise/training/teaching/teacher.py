@@ -13,7 +13,6 @@ from factwise.training.teaching.statements import Writer
 from factwise.training.teaching.vocabulary import Vocabulary
 
 _CHAIN_SHARE = 0.1
-_IDLE_FACTS = {0: 50, 1: 22, 2: 14, 3: 7, 5: 5, 9: 2}
 
 
 class Teacher(ABC):
@@ -73,9 +72,7 @@ def changes_for(
 def with_idle_facts(
     example: Taught, writer: Writer, about: Sequence[str], count: int | None = None
 ) -> Taught:
-    if count is None:
-        (count,) = writer.random.choices(list(_IDLE_FACTS), list(_IDLE_FACTS.values()))
-    statements = [*example.statements, *writer.idle(count, about)]
+    statements = [*example.statements, *writer.idle(about, count)]
     distinct = list(
         {statement.filled.text: statement for statement in reversed(statements)}.values()
     )
