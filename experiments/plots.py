@@ -14,7 +14,7 @@ _LINES = {
 
 
 def draw_reductions(columns: dict[Column, dict[str, Figure]], path: Path) -> None:
-    picture = Picture(figsize=(10, 4.2), layout="constrained")
+    picture = Picture(figsize=(10, 5), layout="constrained")
     panels = picture.subplots(1, 2)
     for axes, data in zip(panels, ("snli", "mnli"), strict=True):
         for row, (label, colour) in _LINES.items():
@@ -24,14 +24,21 @@ def draw_reductions(columns: dict[Column, dict[str, Figure]], path: Path) -> Non
                 if column[:2] == ("table3", data) and row in rows
             }
             means, spreads, published = ([f[part] for f in own.values()] for part in range(3))
-            axes.errorbar(list(own), means, spreads, color=colour, marker="o", label=label)
-            axes.plot(list(own), published, color=colour, linestyle=":")
+            axes.errorbar(
+                list(own), means, spreads, color=colour, marker="o", capsize=3, label=label
+            )
+            axes.plot(list(own), published, color=colour, linestyle=":", marker="x")
         axes.set(
             title=f"{DATA_NAMES[data]} dev",
             xlabel="dimensions of the word vectors / training pairs",
             ylabel="accuracy, %",
         )
         axes.spines[["top", "right"]].set_visible(False)
-    panels[0].legend(frameon=False)
-    picture.suptitle("Solid: ours, mean and standard deviation over seeds. Dotted: the paper.")
+    picture.legend(
+        *panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=3, frameon=False
+    )
+    picture.suptitle(
+        "Entailment with little data and small word vectors\n"
+        "Solid: ours, mean and standard deviation over seeds. Dotted: the paper, at width 300."
+    )
     picture.savefig(path, dpi=100)

@@ -69,7 +69,8 @@ def claim_tables(columns: Columns) -> Iterator[str]:
 
 
 def title_of(run: Run) -> str:
-    return f"{DATA_NAMES[run.data]}, {run.row}"
+    task_model = {"esim": "ESIM", "bilstm": "BiLSTM"}.get(run.settings.get("task_model", ""))
+    return f"{DATA_NAMES[run.data]}, {task_model or 'BiLSTM'} with knowledge"
 
 
 def analysis_tables(analyses: dict[str, Any]) -> Iterator[str]:
@@ -79,23 +80,24 @@ def analysis_tables(analyses: dict[str, Any]) -> Iterator[str]:
         return f"{trial['change_on_affected']:+.1f} ({low:+.1f} to {high:+.1f}), {rows:,} rows"
 
     lines = [
-        [title, f"{own['withheld']['change']:+.1f}", change(own["swapped"]), own["flipped"]]
+        [title, change(own["withheld"]), change(own["swapped"]), own["flipped"]]
         for title, own in analyses.items()
     ]
-    header = ["model", "withheld, all rows", "swapped, affected rows", "predictions flipped"]
+    header = ["model", "withheld, affected rows", "swapped, affected rows", "predictions flipped"]
     yield table("Knowledge withheld, and synonym swapped with antonym", header, lines)
     flips = [
         [
+            title,
             flip["premise"],
             flip["hypothesis"],
             f"{'; '.join(flip['facts'])} → {flip['prediction']}",
             f"{'; '.join(flip['swapped_facts'])} → {flip['swapped_prediction']}",
         ]
-        for own in analyses.values()
+        for title, own in analyses.items()
         for flip in own["flips"][:2]
         if "premise" in flip
     ]
-    header = ["premise", "hypothesis", "as stored", "swapped"]
+    header = ["model", "premise", "hypothesis", "as stored", "swapped"]
     yield table("Table 4: the shortest flipped predictions", header, flips)
 
 
