@@ -151,9 +151,13 @@ def test_sentences_rank_as_by_brute_force(sentences, first, second):
     assert {fact.id - 1 for fact in background} == {n for n in matches if rank(n)[0]}
 
 
+@pytest.mark.parametrize("per_seek", [0, 1_000], ids=["seeking", "reading"])
 @pytest.mark.parametrize("common", [NOUNS[:1], NOUNS])
-def test_an_old_link_to_a_common_term_is_found_past_the_bound(tmp_path, monkeypatch, common):
+def test_an_old_link_to_a_common_term_is_found_past_the_bound(
+    tmp_path, monkeypatch, common, per_seek
+):
     monkeypatch.setattr(retrieval, "MAX_CANDIDATES", 30)
+    monkeypatch.setattr(retrieval, "_MENTIONS_PER_SEEK", per_seek)
     about_zorbles = [{"zorble", f"room{number}"} for number in range(20)]
     about_the_rest = [{*common, f"hall{number}"} for number in range(50)]
     with with_sentences(tmp_path, [{"zorble", common[-1]}, *about_zorbles, *about_the_rest]) as kb:

@@ -15,6 +15,7 @@ from factwise.text.terms import MAX_TERM_WORDS, contains_term, term_key
 # Bounds the work for one query, whatever the size of the knowledge base.
 MAX_CANDIDATES = 1_000
 _TERMS_WORTH_SEEKING = 10
+_MENTIONS_PER_SEEK = 3  # Reading this many in a row costs about as much as seeking one.
 
 _MENTIONING = "mentions WHERE term = ?1"
 _NEWEST_MENTIONING = f"(SELECT fact FROM {_MENTIONING} ORDER BY fact DESC LIMIT ?2)"
@@ -130,7 +131,7 @@ def facts_by_id(db: sqlite3.Connection, ids: Collection[int]) -> list[Fact]:
 def _holders(db: sqlite3.Connection, terms: Iterable[_Term], *, with_triples: bool) -> _Holders:
     """Each term's facts, rarest term first. Past `MAX_CANDIDATES`, only those already found."""
     holders: dict[_Term, set[int]] = {}
-    cut: dict[int, _Term] = {}
+    cut: list[_Term] = []
     room = MAX_CANDIDATES
     for term in sorted(terms, key=lambda term: (term.facts, term.key)):
         if not room:
@@ -142,16 +143,26 @@ def _holders(db: sqlite3.Connection, terms: Iterable[_Term], *, with_triples: bo
         else:
             holders[term] = _gathered(db, _MENTIONING, term.id)
         if term.facts > room and term.as_mention:
-            cut[term.id] = term
+            cut.append(term)
         room = max(0, room - term.facts)
     if cut:
-        # The plus makes SQLite go through each fact's terms, rather than seek every pair.
-        column = "term" if len(cut) <= _TERMS_WORTH_SEEKING else "+term"
-        among = f"SELECT term, fact FROM mentions WHERE {column} {_LISTED} AND fact {_LISTED}"
-        found = set().union(*holders.values())
-        for term_id, fact_id in db.execute(among, [_array(cut), _array(found)]):
-            holders[cut[term_id]].add(fact_id)
+        for term, ids in _mentioning_among(db, cut, set().union(*holders.values())).items():
+            holders[term] |= ids
     return holders
+
+
+def _mentioning_among(db: sqlite3.Connection, terms: list[_Term], facts: set[int]) -> _Holders:
+    """Which of `facts` mention each term, by whichever way reads less."""
+    if sum(term.as_mention for term in terms) <= _MENTIONS_PER_SEEK * len(facts):
+        return {term: _gathered(db, _MENTIONING, term.id) & facts for term in terms}
+    by_id = {term.id: term for term in terms}
+    found: _Holders = {term: set() for term in terms}
+    # The plus makes SQLite go through each fact's terms, rather than seek every pair.
+    column = "term" if len(terms) <= _TERMS_WORTH_SEEKING else "+term"
+    query = f"SELECT term, fact FROM mentions WHERE {column} {_LISTED} AND fact {_LISTED}"
+    for term_id, fact_id in db.execute(query, [_array(by_id), _array(facts)]):
+        found[by_id[term_id]].add(fact_id)
+    return found
 
 
 def _gathered(db: sqlite3.Connection, source: str, *arguments: int) -> set[int]:
