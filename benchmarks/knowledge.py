@@ -2,11 +2,13 @@
 
 import gzip
 import json
+import math
 import sys
 import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 from random import Random
 
@@ -16,7 +18,7 @@ from factwise.knowledge.finder import FactFinder
 from factwise.knowledge.wording import RELATION_WORDS
 from factwise.text.tokens import words_of
 
-EDGES, SENTENCES, QUERIES = 3_400_000, 100_000, 1_000
+EDGES, SENTENCES, QUERIES, PASSES = 3_400_000, 100_000, 1_000, 10
 _DETAILS = json.dumps({"sources": [{"contributor": "/s/resource/wiktionary/en"}], "weight": 1.0})
 _OPEN = "import sys, factwise; factwise.KnowledgeBase(sys.argv[1], create=False).search(limit=1)"
 
@@ -48,31 +50,42 @@ def write_notes(path: Path, count: int, term: Callable[[], str], random: Random)
         file.writelines(f"A {term()} is a {term()} used for {term()}.\n" for _ in range(count))
 
 
-def retrieval_milliseconds(finder: FactFinder, queries: list[tuple[list[str], list[str]]]) -> float:
-    times = []
-    for _ in range(3):
+def retrieval_milliseconds(finders: list[FactFinder], queries: list) -> list[float]:
+    """Each finder's best pass. They take turns, so that a slow moment falls on no one alone."""
+    best = [math.inf] * len(finders)
+    for _, (number, finder) in product(range(PASSES), enumerate(finders)):
         start = time.perf_counter()
         for first, second in queries:
             finder.find(first, second)
-        times.append(time.perf_counter() - start)
-    return 1000 * min(times) / len(queries)
+        best[number] = min(best[number], time.perf_counter() - start)
+    return [1000 * seconds / len(queries) for seconds in best]
 
 
-def measure(write: Callable, count: int, words: list[str], queries: list) -> dict[str, float]:
-    random = Random(0)
+def build(path: Path, write: Callable, count: int, words: list[str]) -> dict[str, float]:
+    random, source = Random(0), path.with_suffix(".gz")
+    write(source, count, term_maker(words, random), random)
+    imported = measured([*FACTWISE, "kb", "import", path, source])
+    return {
+        "import_seconds": imported.seconds,
+        "import_megabytes": imported.megabytes,
+        "file_megabytes": path.stat().st_size / 1e6,
+        "open_megabytes": measured([sys.executable, "-c", _OPEN, path]).megabytes,
+    }
+
+
+def compare(write: Callable, count: int, words: list[str], queries: list) -> dict[str, object]:
     with tempfile.TemporaryDirectory() as folder:
-        source, path = Path(folder, "source.gz"), Path(folder, "kb.db")
-        write(source, count, term_maker(words, random), random)
-        imported = measured([*FACTWISE, "kb", "import", path, source])
-        with KnowledgeBase(path) as kb:
-            return {
-                "import_seconds": imported.seconds,
-                "import_megabytes": imported.megabytes,
-                "file_megabytes": path.stat().st_size / 1e6,
-                "open_megabytes": measured([sys.executable, "-c", _OPEN, path]).megabytes,
-                "as_user_facts_ms": retrieval_milliseconds(FactFinder(kb), queries),
-                "as_background_ms": retrieval_milliseconds(FactFinder(None, kb, 20), queries),
-            }
+        small_path, large_path = Path(folder, "tenth.db"), Path(folder, "whole.db")
+        tenth = build(small_path, write, count // 10, words)
+        whole = build(large_path, write, count, words)
+        with KnowledgeBase(small_path) as small, KnowledgeBase(large_path) as large:
+            for key, finders in (
+                ("as_user_facts_ms", [FactFinder(kb) for kb in (small, large)]),
+                ("as_background_ms", [FactFinder(None, kb, 20) for kb in (small, large)]),
+            ):
+                tenth[key], whole[key] = retrieval_milliseconds(finders, queries)
+    ratios = {key: whole[key] / tenth[key] for key in whole}
+    return {"facts": count, "tenth": tenth, "whole": whole, "ratio": ratios}
 
 
 def main() -> None:
@@ -80,11 +93,10 @@ def main() -> None:
     counts = Counter(word for pair in pairs for word in words_of(pair.premise) if word.isalpha())
     words = [word for word, _ in counts.most_common()[100:]]
     queries = [(words_of(pair.premise), words_of(pair.hypothesis)) for pair in pairs[:QUERIES]]
-    result = {}
-    for name, write, count in (("notes", write_notes, SENTENCES), ("dump", write_dump, EDGES)):
-        tenth, whole = (measure(write, size, words, queries) for size in (count // 10, count))
-        ratios = {key: whole[key] / tenth[key] for key in whole}
-        result[name] = {"facts": count, "tenth": tenth, "whole": whole, "ratio": ratios}
+    result = {
+        "notes": compare(write_notes, SENTENCES, words, queries),
+        "dump": compare(write_dump, EDGES, words, queries),
+    }
     save("knowledge", result)
 
 

@@ -4,9 +4,9 @@ import json
 import sys
 import tempfile
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from itertools import count, islice
+from itertools import count, islice, product
 from pathlib import Path
 from random import Random
 from statistics import fmean, median
@@ -24,6 +24,7 @@ from factwise.training.teaching.vocabulary import Vocabulary, is_content
 SETS = {"nli": ("nli/mnli/dev_mismatched.jsonl.gz", 2_000), "qa": ("qa/squad/dev.json.gz", 200)}
 STORED_FACTS, FACTS_PER_ROW, SINGLE_CALLS = 10_000, 3, 30
 WARM_SECONDS = 10  # A lite model's single pass is too short to time well.
+ROUNDS = 3  # The systems take turns, so that a machine's slow minute falls on no one alone.
 _PAIR = ("A man is playing a guitar.", "A person is making music.")
 _PEER_SCRIPT = (
     f"from sentence_transformers import CrossEncoder as C; C({NLI_PEER!r}).predict([{_PAIR}])"
@@ -103,13 +104,19 @@ def compare(task: str) -> dict[str, Any]:
                 model: [model, folder],
                 f"{model} with facts": [model, folder, f"{folder}/facts.db"],
             }
-        figures = {}
-        for name, arguments in systems.items():
+        rounds = defaultdict(list)
+        for _, (name, arguments) in product(range(ROUNDS), systems.items()):
             run = measured([sys.executable, "-m", "benchmarks.speed", task, *arguments])
-            figures[name] = {**json.loads(run.output), "megabytes": run.megabytes}
+            rounds[name].append({**json.loads(run.output), "megabytes": run.megabytes})
+    figures = {
+        name: {key: median(run[key] for run in runs) for key in runs[0]}
+        for name, runs in rounds.items()
+    }
     peer = dict(figures["peer"])
     for own in figures.values():
         own["ratios"] = {key: own[key] / peer[key] for key in peer if peer[key]}
+    for name, runs in rounds.items():
+        figures[name]["warm_by_round"] = [run["warm_rows_per_second"] for run in runs]
     return {"rows": SETS[task][1], **figures}
 
 
