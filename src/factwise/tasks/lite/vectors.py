@@ -73,8 +73,12 @@ class VectorTable:
 
 
 def principal_components(vectors: Floats, size: int) -> Floats:
-    """PCA: [words, any] -> [words, size]."""
+    """PCA: [words, any] -> [words, size], with values as large as the originals.
+
+    The first components are several times larger, and would saturate a new network's LSTMs.
+    """
     centred = vectors - vectors.mean(axis=0)
     _, directions = np.linalg.eigh(centred.T @ centred)  # columns, by rising variance
     reduced: Floats = centred @ directions[:, ::-1][:, :size]
+    reduced *= centred.std() / (reduced.std() + 1e-8)
     return reduced
