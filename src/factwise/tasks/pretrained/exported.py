@@ -19,20 +19,22 @@ from factwise.tasks.pretrained.onnx_session import Session
 from factwise.tasks.pretrained.subwords import Subwords
 
 # Raise it when exports change, so that older ones are not used.
-_EXPORT_VERSION = 1
+_EXPORT_VERSION = 2
 
 
 def load_exported(name: str, revision: str, task: Task) -> Backbone:
-    # Without VNNI, sums of products of full bytes overflow.
-    bits = 8 if torch.cpu._is_vnni_supported() else 7
-    folder = cache_folder() / "backbones" / f"{revision}-{task}-{bits}-{_EXPORT_VERSION}"
+    vnni = torch.cpu._is_vnni_supported()
+    key = f"{revision}-{task}-{'vnni' if vnni else 'plain'}-{_EXPORT_VERSION}"
+    folder = cache_folder() / "backbones" / key
     if folder.exists():
         with suppress(Exception):  # Whatever is wrong with it, it can be made again.
             return _open(folder, revision)
         shutil.rmtree(folder, ignore_errors=True)
     from factwise.tasks.pretrained.exporter import export
+    from factwise.tasks.pretrained.quantiser import Scheme
 
-    export(name, revision, task, bits, folder)
+    # An answer is one of many nearly tied spans, so rounding changes it more often than a verdict.
+    export(name, revision, task, Scheme(shifted=task == "qa", narrow_sums=not vnni), folder)
     return _open(folder, revision)
 
 

@@ -17,13 +17,13 @@ from factwise.tasks.model import Task
 from factwise.tasks.pretrained.backbone import Backbone
 from factwise.tasks.pretrained.hub import load_backbone
 from factwise.tasks.pretrained.onnx_session import INPUTS, Session
-from factwise.tasks.pretrained.quantiser import quantise
+from factwise.tasks.pretrained.quantiser import Scheme, quantise
 
 _OPSET = 20
 _TOLERANCE = 1e-2
 
 
-def export(name: str, revision: str, task: Task, weight_bits: int, folder: Path) -> None:
+def export(name: str, revision: str, task: Task, scheme: Scheme, folder: Path) -> None:
     backbone = load_backbone(name, revision, task, torch.device("cpu"))
     logging.getLogger("factwise").info("preparing %s for fast prediction; this is done once", name)
     subwords = backbone.subwords
@@ -47,7 +47,7 @@ def export(name: str, revision: str, task: Task, weight_bits: int, folder: Path)
                 raise
             except Exception as error:  # Tracing fails in as many ways as there are models.
                 raise FactwiseError(f"{name} cannot be exported to ONNX; use --exact") from error
-            quantise(path, weight_bits)
+            quantise(path, scheme)
 
 
 def _trace(backbone: Backbone, module: torch.nn.Module, inputs: int, path: Path) -> None:
