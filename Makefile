@@ -6,18 +6,24 @@ export FACTWISE_WORK ?= $(HOME)/.cache/factwise/work
 BACKGROUND := $(FACTWISE_WORK)/wordnet-conceptnet.db
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: demo test lint browser nli qa nli-lite qa-lite background benchmarks experiments
+# Python compiles and keeps the few modules that are imported, in half the time pip takes for all.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: demo test suite lint browser nli qa nli-lite qa-lite background benchmarks experiments
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[all,dev]'
+	$(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable '.[all,dev]'
 	touch $@
 
 demo: .venv/installed
 	@PATH="$(CURDIR)/$(BIN):$$PATH" sh examples/demo.sh
 
-test: lint browser
-	$(BIN)/pytest
+test: lint suite
+
+# One thread a worker, or the workers fight over the cores. Each holds about 2 GB of models.
+suite: .venv/installed browser
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 lint: .venv/installed
 	$(BIN)/ruff check .
