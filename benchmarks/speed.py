@@ -12,6 +12,8 @@ from random import Random
 from statistics import fmean, median
 from typing import Any
 
+import torch
+
 from benchmarks.common import FACTWISE, examples, measured, records, save, write_records
 from benchmarks.peers import NLI_PEER, PEERS
 from factwise import KnowledgeBase
@@ -138,7 +140,9 @@ def start_up() -> dict[str, Any]:
 def main() -> None:
     for task in SETS:  # Downloads and exports are done once, and are not what is measured.
         PREDICTORS[task].load()
-    save("speed", {**{task: compare(task) for task in SETS}, "start_up": start_up()})
+    # The ratios differ twofold between kinds of processor, so each kind keeps its own file.
+    name = f"speed-{torch.backends.cpu.get_cpu_capability().lower()}"
+    save(name, {**{task: compare(task) for task in SETS}, "start_up": start_up()})
 
 
 if __name__ == "__main__":
