@@ -28,6 +28,7 @@ suite: .venv/installed browser
 lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 
 # Where there is no apt, install Chromium yourself; without it, the page's tests are skipped.

@@ -5,8 +5,9 @@ from statistics import fmean
 from typing import Any
 
 from benchmarks.common import chosen_model, data, examples, save
+from factwise.evaluation.metrics import report
 from factwise.files.json_files import read_json
-from factwise.tasks.runs import AnyPredictor, parts_of, report, results
+from factwise.pipelines.runs import AnyPredictor, parts_of, results
 
 SETS = {
     "nli": ["nli/snli/test.jsonl.gz", "nli/mnli/dev_mismatched.jsonl.gz"],

@@ -9,10 +9,10 @@ from typing import Any
 
 from benchmarks.common import chosen_model, data, examples, mean_score, records, save
 from factwise import KnowledgeBase
-from factwise.datasets.examples import labelled_examples
-from factwise.datasets.pairs import Pair
-from factwise.knowledge.finder import FactFinder
-from factwise.tasks.runs import AnyPredictor, parts_of, predictor_for, results
+from factwise.evaluation.readers.examples import labelled_examples
+from factwise.pipelines.runs import AnyPredictor, parts_of, predictor_for, results
+from factwise.retrieval.finder import FactFinder
+from factwise.types import Pair
 
 CASES = Path(__file__).with_name("cases.tsv")
 INFERBERT_WORDINGS = {

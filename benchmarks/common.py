@@ -16,11 +16,12 @@ from typing import Any, NamedTuple
 
 import torch
 
-from factwise.datasets.examples import labelled_examples
+from factwise.artifacts.folder import find_model, read_config
+from factwise.evaluation.metrics import score_of
+from factwise.evaluation.readers.examples import labelled_examples
 from factwise.files.atomic import atomic_text
 from factwise.files.lines import read_lines
-from factwise.tasks.folder import find_model, read_config
-from factwise.tasks.runs import PREDICTORS, AnyPredictor, results, score_of
+from factwise.pipelines.runs import PREDICTORS, AnyPredictor, results
 
 RESULTS = Path(__file__).with_name("results")
 FACTWISE = [sys.executable, "-m", "factwise"]

@@ -4,7 +4,7 @@ from collections import Counter
 from random import Random
 
 from benchmarks.common import chosen_model, examples, save
-from factwise.tasks.runs import AnyPredictor
+from factwise.pipelines.runs import AnyPredictor
 
 TRIALS, CONTROLS, DOCUMENT_WORDS = 100, 20, 5_000
 

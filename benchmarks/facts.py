@@ -7,8 +7,8 @@ from statistics import fmean
 from typing import Any
 
 from benchmarks.common import chosen_model, data, examples, mean_score, records, save, scores
-from factwise.datasets.pairs import Pair
-from factwise.tasks.runs import AnyPredictor, parts_of
+from factwise.pipelines.runs import AnyPredictor, parts_of
+from factwise.types import Pair
 
 
 def pasted(example: Any) -> Any:

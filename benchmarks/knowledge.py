@@ -14,8 +14,8 @@ from random import Random
 
 from benchmarks.common import FACTWISE, examples, measured, save
 from factwise import KnowledgeBase
-from factwise.knowledge.finder import FactFinder
 from factwise.knowledge.wording import RELATION_WORDS
+from factwise.retrieval.finder import FactFinder
 from factwise.text.tokens import words_of
 
 EDGES, SENTENCES, QUERIES, PASSES = 3_400_000, 100_000, 1_000, 10

@@ -5,7 +5,7 @@ from typing import Any
 
 from benchmarks.common import examples, save
 from benchmarks.speed import SETS
-from factwise.tasks.runs import PREDICTORS, results
+from factwise.pipelines.runs import PREDICTORS, results
 
 ALONE = 50
 

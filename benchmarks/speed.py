@@ -17,11 +17,11 @@ import torch
 from benchmarks.common import FACTWISE, examples, measured, records, save, write_records
 from benchmarks.peers import NLI_PEER, PEERS
 from factwise import KnowledgeBase
-from factwise.tasks.metrics import answer_scores
-from factwise.tasks.runs import PREDICTORS
+from factwise.evaluation.metrics import answer_scores
+from factwise.pipelines.runs import PREDICTORS
 from factwise.text.lemmas import lemma
 from factwise.text.tokens import words_of
-from factwise.training.teaching.vocabulary import Vocabulary, is_content
+from factwise.training.synthetic.vocabulary import Vocabulary, is_content
 
 SETS = {"nli": ("nli/mnli/dev_mismatched.jsonl.gz", 2_000), "qa": ("qa/squad/dev.json.gz", 200)}
 STORED_FACTS, FACTS_PER_ROW, SINGLE_CALLS = 10_000, 3, 30

@@ -7,23 +7,25 @@ from statistics import fmean
 from typing import Any
 
 from benchmarks.common import chosen_model, examples, mean_score, save, scores
-from factwise.datasets.pairs import Pair
-from factwise.tasks.runs import AnyPredictor, results
-from factwise.training.teaching.pairs import PairTeacher
-from factwise.training.teaching.questions import QuestionTeacher
-from factwise.training.teaching.teacher import Teacher
+from factwise.pipelines.runs import AnyPredictor, results
+from factwise.training.synthetic.generator import Generator
+from factwise.training.synthetic.pairs import PairGenerator
+from factwise.training.synthetic.questions import QuestionGenerator
+from factwise.types import Pair
 
 GROUPS, NEGATED_GROUPS, OVERRIDES, QUESTIONS = 400, 200, 400, 400
 IDLE_ROWS = {"nli": 1_000, "qa": 300}
 
 
 def group_scores(predictor: AnyPredictor, groups: list[list]) -> dict[str, Any]:
-    own = iter(scores(predictor, (taught.as_example() for group in groups for taught in group)))
+    own = iter(
+        scores(predictor, (synthetic.as_example() for group in groups for synthetic in group))
+    )
     by_role, whole = defaultdict(list), defaultdict(list)
     for group in groups:
         right = [next(own) for _ in group]
-        for taught, score in zip(group, right, strict=True):
-            (role,) = taught.tags - {"several words"}
+        for synthetic, score in zip(group, right, strict=True):
+            (role,) = synthetic.tags - {"several words"}
             by_role[role].append(score)
         whole["groups"].append(min(right))
         whole["several words" if "several words" in group[0].tags else "one word"].append(
@@ -32,18 +34,20 @@ def group_scores(predictor: AnyPredictor, groups: list[list]) -> dict[str, Any]:
     return {name: fmean(values) for name, values in (whole | by_role).items()}
 
 
-def overrides(predictor: AnyPredictor, teacher: PairTeacher, random: Random) -> float:
+def overrides(predictor: AnyPredictor, generator: PairGenerator, random: Random) -> float:
     """Two real words, and a fact against the verdict that the model gives without it."""
     pairs: list[Pair] = []
     while len(pairs) < OVERRIDES:
-        groups = [[t.as_example() for t in teacher.group(random, real=True)] for _ in range(100)]
+        groups = [[t.as_example() for t in generator.group(random, real=True)] for _ in range(100)]
         beliefs = results(predictor, (replace(group[0], facts=()) for group in groups))
         for (same, *_, opposite), (_, belief) in zip(groups, beliefs, strict=True):
             pairs += {"contradiction": [same], "entailment": [opposite]}.get(belief.label, [])
     return mean_score(predictor, pairs[:OVERRIDES])
 
 
-def unchanged(predictor: AnyPredictor, teacher: Teacher, rows: list[Any], random: Random) -> float:
+def unchanged(
+    predictor: AnyPredictor, generator: Generator, rows: list[Any], random: Random
+) -> float:
     """The share of predictions that ten facts about other terms leave as they are."""
     told = []
     for row in rows:
@@ -51,7 +55,7 @@ def unchanged(predictor: AnyPredictor, teacher: Teacher, rows: list[Any], random
         texts = (
             (row.premise, row.hypothesis) if is_pair else (row.documents[0].text(), row.question)
         )
-        writer = teacher.writer(texts, random)
+        writer = generator.writer(texts, random)
         relations = random.choices(["same", "narrower", "place", "opposite", "nothing"], k=10)
         facts = (writer.state(writer.coined(), own, writer.absent()) for own in relations)
         told.append(replace(row, facts=tuple(fact.filled.text for fact in facts)))
@@ -67,19 +71,19 @@ def main() -> None:
     random = Random(0)
     if task == "nli":
         rows = examples("nli/snli/dev.jsonl.gz") + examples("nli/mnli/dev_matched.jsonl.gz")
-        teacher = PairTeacher(rows, set_aside=True)
-        negated = [teacher.group(random, denied=True) for _ in range(NEGATED_GROUPS)]
+        generator = PairGenerator(rows, set_aside=True)
+        negated = [generator.group(random, denied=True) for _ in range(NEGATED_GROUPS)]
         result = {
-            "plain": group_scores(predictor, [teacher.group(random) for _ in range(GROUPS)]),
+            "plain": group_scores(predictor, [generator.group(random) for _ in range(GROUPS)]),
             "negated": group_scores(predictor, negated),
-            "overrides": overrides(predictor, teacher, random),
+            "overrides": overrides(predictor, generator, random),
         }
     else:
         rows = [question for question in examples("qa/squad/dev.json.gz") if question.span]
-        teacher = QuestionTeacher(rows, set_aside=True)
+        generator = QuestionGenerator(rows, set_aside=True)
         renamed = [
             replace(
-                teacher.renamed(question, random.choice([2, 3]), random, plain=True).as_example(),
+                generator.renamed(question, random.choice([2, 3]), random, plain=True).as_example(),
                 answers=question.answers,
                 documents=question.documents,
             )
@@ -90,7 +94,7 @@ def main() -> None:
             "without_the_facts": mean_score(predictor, (replace(q, facts=()) for q in renamed)),
         }
     sample = random.sample(rows, IDLE_ROWS[task])
-    result["unchanged_by_ten_other_facts"] = unchanged(predictor, teacher, sample, random)
+    result["unchanged_by_ten_other_facts"] = unchanged(predictor, generator, sample, random)
     save(f"wordings-{name}", result)
 
 

@@ -15,10 +15,11 @@ from benchmarks.common import save
 from experiments.plan import FOLDER, Run, expanded, runs
 from factwise.analysis.ablations import analyse
 from factwise.analysis.intervals import interval_of_mean
-from factwise.datasets.examples import labelled_examples
+from factwise.artifacts.folder import RECORD_FILE, read_config
 from factwise.errors import FactwiseError
-from factwise.tasks.folder import RECORD_FILE, read_config
-from factwise.tasks.runs import PREDICTORS, AnyPredictor, report, results, score_of, task_of
+from factwise.evaluation.metrics import report, score_of
+from factwise.evaluation.readers.examples import labelled_examples
+from factwise.pipelines.runs import PREDICTORS, AnyPredictor, results, task_of
 from factwise.training.loop import Listener
 from factwise.training.run import train
 

@@ -16,9 +16,9 @@ from pathlib import Path
 
 from factwise.files.atomic import atomic_path
 from factwise.knowledge.database import Database
-from factwise.knowledge.facts import Entry
 from factwise.knowledge.importers import wordnet
 from factwise.knowledge.importers.wordnet import Synset
+from factwise.knowledge.records import Entry
 from factwise.knowledge.wording import triple_entry
 from factwise.knowledge.writes import insert
 from factwise.text.lemmas import is_known

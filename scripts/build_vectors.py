@@ -9,13 +9,13 @@ import argparse
 from collections import Counter
 from pathlib import Path
 
-from factwise.datasets.glove import read_glove
-from factwise.datasets.pairs import read_pairs
-from factwise.datasets.question_files import read_questions
-from factwise.datasets.questions import Question
+from factwise.artifacts.vectors import VectorTable
+from factwise.evaluation.readers.pairs import read_pairs
+from factwise.evaluation.readers.question_files import read_questions
 from factwise.files.atomic import atomic_path
-from factwise.tasks.lite.vectors import VectorTable
 from factwise.text.tokens import words_of
+from factwise.training.glove import read_glove
+from factwise.types import Question
 
 COMMONEST_WORDS = 85_000
 RECURS_IN_TEXTS = 2

@@ -10,9 +10,9 @@ from hypothesis import settings
 import support
 from factwise import KnowledgeBase
 from factwise.cli import run
-from factwise.knowledge.finder import FactFinder
-from factwise.tasks.folder import save_model
-from factwise.tasks.runs import PREDICTORS, parts_of, predictor_for
+from factwise.nn.storage import save_model
+from factwise.pipelines.runs import PREDICTORS, parts_of, predictor_for
+from factwise.retrieval.finder import FactFinder
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")

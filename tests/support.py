@@ -7,10 +7,10 @@ from itertools import product
 import numpy as np
 import torch
 
-from factwise.nn.network import NetworkConfig
-from factwise.tasks.lite.model import LiteConfig, LiteModel
-from factwise.tasks.lite.vectors import VectorTable
-from factwise.tasks.model import Reading
+from factwise.artifacts.config import LiteConfig, NetworkConfig
+from factwise.artifacts.vectors import VectorTable
+from factwise.nn.lite.model import LiteModel
+from factwise.runtime.model import ModelInput
 from factwise.text.tokens import tokenize
 
 FACTWISE = [sys.executable, "-m", "factwise"]
@@ -40,7 +40,7 @@ def write_rows(path, rows):
 
 
 def reading(first, second, background=(), user=()):
-    return Reading(tokenize(first), tokenize(second), background, user)
+    return ModelInput(tokenize(first), tokenize(second), background, user)
 
 
 def tiny_lite(task_model="esim", steps=ALL_STEPS, **settings):
@@ -115,8 +115,9 @@ def write_backbone(folder, family, task, labels=("CONTRADICTION", "Entailment", 
 
 def tiny_pretrained(backbone_folder, task):
     """Its random refiner changes every word that a fact matches."""
-    from factwise.tasks.pretrained.hub import load_backbone
-    from factwise.tasks.pretrained.model import PretrainedConfig, PretrainedModel
+    from factwise.artifacts.config import PretrainedConfig
+    from factwise.nn.pretrained.hub import load_backbone
+    from factwise.nn.pretrained.model import PretrainedModel
 
     backbone = load_backbone(str(backbone_folder), None, task, torch.device("cpu"))
     config = PretrainedConfig(

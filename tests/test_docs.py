@@ -16,6 +16,7 @@ from serving import served
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+NUMBER = re.compile(r"[-+]?\d+\.\d+(?:e-\d+)?")
 PROGRAMS = {"python": [sys.executable], "torchrun": [sys.executable, "-m", "torch.distributed.run"]}
 
 
@@ -51,9 +52,21 @@ def shell(cli, tmp_path, monkeypatch):
         yield own
 
 
-def without_numbers(text):
-    """Probabilities differ a little from one processor to the next."""
-    return re.sub(r"[-+]?\d+\.\d+(e-\d+)?", "#", text).split()
+def assert_alike(output, shown, command):
+    """The same words, and numbers as near as one processor's rounding is to another's."""
+    assert NUMBER.sub("#", output).split() == NUMBER.sub("#", shown).split(), command
+    for got, expected in zip(NUMBER.finditer(output), NUMBER.finditer(shown), strict=True):
+        in_percent = shown[expected.end() :].startswith("%") or abs(float(expected[0])) > 1
+        assert float(got[0]) == pytest.approx(float(expected[0]), abs=5 if in_percent else 0.05), (
+            command
+        )
+
+
+def test_a_number_that_is_out_of_date_is_noticed():
+    assert_alike("sure 0.91, 91.5%", "sure 0.93, 93.0%", "")
+    for outdated in ("sure 0.71, 91.5%", "sure 0.91, 71.5%"):
+        with pytest.raises(AssertionError):
+            assert_alike("sure 0.91, 91.5%", outdated, "")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -65,7 +78,7 @@ def test_examples(page, shell):
             for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
                 output = shell.output(command)
                 if shown.strip() != "...":
-                    assert without_numbers(output) == without_numbers(shown), command
+                    assert_alike(output, shown, command)
         else:
             assert language in ("", "sh")
 

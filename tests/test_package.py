@@ -1,6 +1,5 @@
 """The package as users get it: its layers, its surface, and an install outside the checkout."""
 
-import ast
 import json
 import shutil
 import site
@@ -14,18 +13,6 @@ import factwise
 import factwise.nn
 
 ROOT = Path(__file__).parents[1]
-LAYERS = [
-    "cli",
-    "web",
-    "analysis",
-    "training",
-    "tasks",
-    "nn",
-    "knowledge",
-    "datasets",
-    "text",
-    "files",
-]
 OFFLINE_ENTAIL = """
 import sys
 def refuse(event, _):
@@ -36,15 +23,6 @@ import factwise.cli
 assert factwise.__file__.startswith(sys.prefix)
 factwise.cli.main()
 """
-
-
-def test_imports_point_one_way():
-    for depth, layer in enumerate(LAYERS):
-        for path in (ROOT / "src/factwise" / layer).rglob("*.py"):
-            nodes = ast.walk(ast.parse(path.read_text()))
-            modules = [node.module.split(".") for node in nodes if isinstance(node, ast.ImportFrom)]
-            used = {parts[1] for parts in modules if parts[0] == "factwise" and parts[1:]}
-            assert not used & set(LAYERS[:depth]), path
 
 
 def test_the_public_surface():

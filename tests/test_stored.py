@@ -28,3 +28,14 @@ def test_a_model_of_version_1_predicts_as_it_did():
     verdict = entailer.predict("The cat sleeps.", "A goat runs.", facts=["A cat is a goat."])
     expected = [0.230462, 0.407466, 0.362072]
     assert list(verdict.probabilities.values()) == pytest.approx(expected, abs=1e-5)
+
+
+def test_a_pretrained_model_of_version_1_predicts_as_it_did(monkeypatch):
+    monkeypatch.chdir(STORED)  # Its config names the backbone by a relative path.
+    entailer = Entailer.load("pretrained-1", exact=True)
+    for facts, expected in [
+        (["A cat is a goat."], [0.398782, 0.135501, 0.465716]),
+        ([], [0.387105, 0.097320, 0.515575]),
+    ]:
+        verdict = entailer.predict("The cat sleeps.", "A goat runs.", facts=facts)
+        assert list(verdict.probabilities.values()) == pytest.approx(expected, abs=1e-5)

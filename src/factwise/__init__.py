@@ -7,21 +7,20 @@ from factwise.errors import FactwiseError
 
 if TYPE_CHECKING:
     from factwise.knowledge.base import KnowledgeBase
-    from factwise.knowledge.facts import Fact
-    from factwise.tasks.answerer import Answerer
-    from factwise.tasks.entailer import Entailer
-    from factwise.tasks.results import Answer, Verdict
+    from factwise.pipelines.answerer import Answerer
+    from factwise.pipelines.entailer import Entailer
+    from factwise.types import Answer, Fact, Verdict
 
 __all__ = ["Answer", "Answerer", "Entailer", "Fact", "FactwiseError", "KnowledgeBase", "Verdict"]
 
 # Imported on first use, as torch takes seconds to load.
 _HOMES = {
-    "Answer": "tasks.results",
-    "Answerer": "tasks.answerer",
-    "Entailer": "tasks.entailer",
-    "Fact": "knowledge.facts",
+    "Answer": "types",
+    "Answerer": "pipelines.answerer",
+    "Entailer": "pipelines.entailer",
+    "Fact": "types",
     "KnowledgeBase": "knowledge.base",
-    "Verdict": "tasks.results",
+    "Verdict": "types",
 }
 
 if not TYPE_CHECKING:

@@ -16,6 +16,10 @@ class FactwiseError(Exception):
         super().__init__(" ".join(message.splitlines()))
 
 
+class StoreError(FactwiseError):
+    """The knowledge base's file failed, through no fault of the input."""
+
+
 def file_error(path: str | PathLike[str], cause: str, *, row: int | None = None) -> FactwiseError:
     """Build the usual message: file, row, then the cause and its remedy."""
     place = f"{path}" if row is None else f"{path}, row {row}"

@@ -2,7 +2,7 @@ import pytest
 
 from factwise.analysis.ablations import analyse
 from factwise.analysis.intervals import interval_of_mean
-from factwise.datasets.pairs import Pair
+from factwise.types import Pair
 from support import PAIRS, QUESTIONS, write_rows
 
 

@@ -4,7 +4,8 @@ import pytest
 import torch
 
 from factwise.nn.entailment import ESIM
-from factwise.nn.spans import span_logits, span_loss
+from factwise.nn.spans import span_loss
+from factwise.runtime.logits import span_logits
 
 
 def test_very_large_attention_scores_give_finite_gradients():
@@ -47,7 +48,7 @@ def test_span_logits_list_every_short_span():
         [float(logits[i, 0] + logits[j, 1]) if j < 7 else -math.inf for j in range(i, i + 3)]
         for i in range(7)
     ]
-    assert span_logits(logits, 3).tolist() == expected
+    assert span_logits(logits.numpy(), 3).tolist() == expected
 
 
 @pytest.mark.parametrize("abstains", [False, True])

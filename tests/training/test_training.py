@@ -10,16 +10,16 @@ import torch
 from safetensors.torch import load_file
 
 from factwise import Answerer, Entailer, FactwiseError
-from factwise.datasets.examples import example_from_row
+from factwise.evaluation.readers.examples import example_from_row
 from factwise.files.rows import Row
-from factwise.tasks.model import Reading
+from factwise.runtime.model import ModelInput
 from factwise.text.tokens import tokenize
 from factwise.training import batches, loop
 from factwise.training.config import TrainingConfig
-from factwise.training.lessons import Lesson
+from factwise.training.dataset import Instance
 from factwise.training.loop import Listener
-from factwise.training.mixed_course import teacher_for
-from factwise.training.refiner_course import RefinerCourse
+from factwise.training.mixed_dataset import generator_for
+from factwise.training.refiner_dataset import RefinerDataset
 from factwise.training.run import train
 from support import PAIRS, QUESTIONS, tiny_pretrained, write_rows
 
@@ -107,10 +107,10 @@ def test_the_best_checkpoint_is_kept(cli, files, tmp_path):
 
 
 def test_one_long_premise_does_not_pad_its_batch():
-    def lesson(words):
-        return Lesson([Reading(tokenize("word " * words), tokenize("A claim."))])
+    def instance(words):
+        return Instance([ModelInput(tokenize("word " * words), tokenize("A claim."))])
 
-    parts = batches.parts_of_batch([lesson(20)] * 64 + [lesson(9_000)] + [lesson(20)] * 63)
+    parts = batches.parts_of_batch([instance(20)] * 64 + [instance(9_000)] + [instance(20)] * 63)
     assert list(map(len, parts)) == [3, 125]
 
 
@@ -188,8 +188,8 @@ def test_a_refiner_fits_any_backbone(cli, files, backbone, tmp_path, family, tas
 def test_every_parameter_of_a_refiner_gets_a_gradient_and_the_backbone_none(backbone):
     model = tiny_pretrained(backbone("DebertaV2", "nli"), "nli")
     pairs = [example_from_row(Row("", 1, row), labelled=True) for row in PAIRS]
-    course = RefinerCourse(teacher_for("nli", pairs), 16, model, 1)
-    course.loss(model, [course.lesson(n, Random(n)) for n in range(16)]).backward()
+    dataset = RefinerDataset(generator_for("nli", pairs), 16, model, 1)
+    dataset.loss(model, [dataset.instance(n, Random(n)) for n in range(16)]).backward()
     assert [name for name, own in model.network.named_parameters() if not own.grad.any()] == []
     assert all(own.grad is None for own in model.backbone.whole.parameters())
 

@@ -13,8 +13,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from factwise import Answerer, Entailer, FactwiseError, KnowledgeBase
-from factwise.tasks.results import as_json
-from factwise.tasks.runs import parts_of
+from factwise.pipelines.runs import parts_of
+from factwise.types import as_json
 from factwise.web import guard
 from factwise.web.app import make_app
 from factwise.web.bodies import MAX_BATCH_ROWS
@@ -158,11 +158,11 @@ def test_waiting_requests_share_a_batch_and_too_many_get_503(predictors, kb, mon
     )
     infer = model.infer
 
-    def slow(readings):
+    def slow(inputs):
         busy.set()
         release.wait(30)
-        batches.append(len(readings))
-        return infer(readings)
+        batches.append(len(inputs))
+        return infer(inputs)
 
     model.infer = slow
 

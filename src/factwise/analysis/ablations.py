@@ -8,17 +8,9 @@ from typing import Any
 
 from factwise.analysis.altered import SWAPS, AlteredFinder, Relations
 from factwise.analysis.intervals import interval_of_mean
-from factwise.datasets.pairs import Pair
-from factwise.knowledge.facts import Fact
-from factwise.tasks.runs import (
-    MAIN_MEASURE,
-    AnyPredictor,
-    facts_for,
-    parts_of,
-    predictor_for,
-    results,
-    score_of,
-)
+from factwise.evaluation.metrics import MAIN_MEASURE, score_of
+from factwise.pipelines.runs import AnyPredictor, facts_for, parts_of, predictor_for, results
+from factwise.types import Fact, Pair
 
 Alter = Callable[[Fact], Fact | None]
 

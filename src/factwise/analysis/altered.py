@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from factwise.knowledge.base import database_of
-from factwise.knowledge.facts import Fact, Triple
-from factwise.knowledge.finder import FactFinder, Found
+from factwise.knowledge.records import Triple
+from factwise.knowledge.snapshot import snapshot
 from factwise.knowledge.wording import RELATION_WORDS, relation_name, triple_entry
+from factwise.retrieval.finder import FactFinder, RetrievedFacts
+from factwise.types import Fact
 
 FREE_TEXT = "free text"
 SWAPS = {"Synonym": "Antonym", "Antonym": "Synonym"}
@@ -23,7 +24,9 @@ class AlteredFinder(FactFinder):
 
     alter: Callable[[Fact], Fact | None]
 
-    def find(self, first: Sequence[str], second: Sequence[str], given: Sequence[str] = ()) -> Found:
+    def find(
+        self, first: Sequence[str], second: Sequence[str], given: Sequence[str] = ()
+    ) -> RetrievedFacts:
         found = super().find(first, second, given)
         # Only what was read is altered: no fact of a lower rank moves up to fill a gap.
         read = set(found.background)
@@ -63,9 +66,8 @@ class Relations:
         return self._triples[text]
 
     def _stored(self, text: str) -> Triple | None:
-        query = "SELECT subject, relation, object FROM facts WHERE text = ? AND relation NOT NULL"
         for base in self._bases:
-            with database_of(base).reading() as db:
-                if row := db.execute(query, [text]).fetchone():
-                    return Triple(*row)
+            with snapshot(base) as stored:
+                if triple := stored.triple(text):
+                    return triple
         return None

@@ -12,7 +12,7 @@ import typer
 from factwise.cli import analyze, evaluate, kb, predict, serve, single, train
 from factwise.cli.output import warn
 from factwise.errors import FactwiseError
-from factwise.kernels import limit_kernel_caches
+from factwise.runtime.kernels import limit_kernel_caches
 
 _INTERRUPTED, _BROKEN_PIPE = 130, 141
 

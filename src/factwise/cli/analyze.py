@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from factwise.cli import options
-from factwise.cli.options import Choice
+from factwise.cli.options import ModelOptions
 from factwise.cli.output import json_line, print_table, printable, progress, warn
 from factwise.errors import file_error
 
@@ -29,8 +29,8 @@ def analyze(
     """Measure a model with its facts withheld, swapped, and left out by relation."""
     from factwise.analysis.ablations import analyse
     from factwise.analysis.plots import check_drawable, draw_analysis
-    from factwise.datasets.examples import labelled_examples
-    from factwise.tasks.runs import task_of
+    from factwise.evaluation.readers.examples import labelled_examples
+    from factwise.pipelines.runs import task_of
 
     if plot:
         check_drawable(plot)
@@ -40,7 +40,7 @@ def analyze(
         raise file_error(file, "mixes pairs and questions; analyse one task at a time")
     if limit and limit < len(examples):
         examples = Random(0).sample(examples, limit)
-    predictor = Choice(model, kb, background, device, exact).load(tasks.pop())
+    predictor = ModelOptions(model, kb, background, device, exact).load(tasks.pop())
     with progress("rows") as advance:
         result = analyse(predictor, examples, advance)
     for reason, count in skipped.items():

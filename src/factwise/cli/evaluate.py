@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from typer import Exit, Option
 
 from factwise.cli import options
-from factwise.cli.options import Choice
+from factwise.cli.options import ModelOptions
 from factwise.cli.output import json_line, print_table, progress, warn
 from factwise.errors import FactwiseError, file_error
 
@@ -28,11 +28,11 @@ def evaluate(
     """Give accuracy, or exact match and F1, in percent."""
     skipped: Counter[str] = Counter()
     if predictions:
-        from factwise.tasks.official import score_predictions
+        from factwise.evaluation.official import score_predictions
 
         report = score_predictions(file, predictions, skipped)
     else:
-        report = _score_model(file, Choice(model, kb, background, device, exact), skipped)
+        report = _score_model(file, ModelOptions(model, kb, background, device, exact), skipped)
     if skipped and not report["rows"] and not report.get("bad_rows"):
         raise file_error(file, "no row has a gold label or answer; add a label or answer column")
     if json:
@@ -45,10 +45,10 @@ def evaluate(
         raise Exit(1)
 
 
-def _score_model(file: Path, choice: Choice, skipped: Counter[str]) -> dict[str, Any]:
+def _score_model(file: Path, choice: ModelOptions, skipped: Counter[str]) -> dict[str, Any]:
     from factwise.cli.rows import RowRunner, parsed
-    from factwise.datasets.examples import example_rows, has_gold
-    from factwise.tasks.metrics import answer_report, answer_scores, label_report
+    from factwise.evaluation.metrics import answer_report, answer_scores, label_report
+    from factwise.evaluation.readers.examples import example_rows, has_gold
 
     runner = RowRunner(choice, one_task=True)
     items = (

@@ -11,7 +11,8 @@ from typer import Argument, Option
 from factwise.cli import options
 from factwise.cli.output import json_line, print_table, printable, progress, warn
 from factwise.errors import FactwiseError, file_error
-from factwise.knowledge.facts import USER_SOURCE, Fact, fact_json, report_json
+from factwise.knowledge.records import report_json
+from factwise.types import USER_SOURCE, Fact, fact_json
 
 if TYPE_CHECKING:
     from factwise.knowledge.base import KnowledgeBase

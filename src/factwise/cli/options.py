@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 if TYPE_CHECKING:
-    from factwise.tasks.model import Task
-    from factwise.tasks.runs import AnyPredictor
+    from factwise.pipelines.runs import AnyPredictor
+    from factwise.types import Task
 
 Model = Annotated[
     str | None,
@@ -28,7 +28,7 @@ Rows = Annotated[Path, Argument(help="JSON Lines, JSON, CSV, TSV, Parquet or xls
 
 
 @dataclass(frozen=True)
-class Choice:
+class ModelOptions:
     """What the options say of the model to load."""
 
     model: str | None
@@ -39,12 +39,12 @@ class Choice:
 
     def task(self) -> "Task | None":
         """The named model's task."""
-        from factwise.tasks.folder import find_model, read_config
+        from factwise.artifacts.folder import find_model, read_config
 
         return None if self.model is None else read_config(find_model(self.model)).task
 
     def load(self, task: "Task") -> "AnyPredictor":
-        from factwise.tasks.runs import PREDICTORS
+        from factwise.pipelines.runs import PREDICTORS
 
         return PREDICTORS[task].load(
             self.model, kb=self.kb, background=self.background, device=self.device, exact=self.exact

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TextIO
 from typer import Exit, Option
 
 from factwise.cli import options
-from factwise.cli.options import Choice
+from factwise.cli.options import ModelOptions
 from factwise.cli.output import json_line, progress, warn
 from factwise.errors import FactwiseError, excerpt, file_error
 from factwise.files.atomic import atomic_text
 from factwise.files.rows import Row
 
 if TYPE_CHECKING:
-    from factwise.tasks.team import Team
+    from factwise.training.distributed import ProcessGroup
 
 _ROWS_PER_TURN = 512
 
@@ -43,12 +43,12 @@ def predict(
     if output and output.resolve() in [path.resolve() for path in (file, kb) if path]:
         raise file_error(output, "is also an input; choose another name for the output")
     from factwise.cli.rows import RowRunner, parsed
-    from factwise.datasets.examples import example_rows, row_id
-    from factwise.tasks.results import as_json
-    from factwise.tasks.team import Team
+    from factwise.evaluation.readers.examples import example_rows, row_id
+    from factwise.training.distributed import ProcessGroup
+    from factwise.types import as_json
 
-    team = Team(device)
-    runner = RowRunner(Choice(model, kb, background, str(team.device), exact))
+    group = ProcessGroup(device)
+    runner = RowRunner(ModelOptions(model, kb, background, str(group.device), exact))
 
     def records(rows: Iterable[Row]) -> Iterator[Record]:
         for row, _, result in runner.run(parsed(rows, labelled=False), explain=explain):
@@ -62,8 +62,8 @@ def predict(
             yield {**record, "error": str(result)}
 
     rows = example_rows(file)
-    in_order = records(rows) if team.size == 1 else _split(rows, records, team)
-    if not team.leads:
+    in_order = records(rows) if group.size == 1 else _split(rows, records, group)
+    if not group.leads:
         for _ in in_order:
             pass
         return
@@ -74,13 +74,13 @@ def predict(
 
 
 def _split(
-    rows: Iterator[Row], records: Callable[[Iterable[Row]], Iterator[Record]], team: "Team"
+    rows: Iterator[Row], records: Callable[[Iterable[Row]], Iterator[Record]], group: "ProcessGroup"
 ) -> Iterator[Record]:
     """Every process reads the file, and predicts its share of each turn."""
-    while turn := list(islice(rows, _ROWS_PER_TURN * team.size)):
-        own = range(team.rank, len(turn), team.size)
-        numbered = list(zip(own, records(turn[team.rank :: team.size]), strict=True))
-        yield from (record for _, record in sorted(team.gather(numbered)))
+    while turn := list(islice(rows, _ROWS_PER_TURN * group.size)):
+        own = range(group.rank, len(turn), group.size)
+        numbered = list(zip(own, records(turn[group.rank :: group.size]), strict=True))
+        yield from (record for _, record in sorted(group.gather(numbered)))
 
 
 def _write(records: Iterable[Record], target: TextIO, *, official: bool) -> int:

@@ -5,18 +5,18 @@ from functools import cache
 from itertools import groupby, tee
 from typing import Any
 
-from factwise.cli.options import Choice
-from factwise.datasets.examples import Example, example_from_row
+from factwise.artifacts.folder import TASK_NAMES
+from factwise.cli.options import ModelOptions
 from factwise.errors import FactwiseError
+from factwise.evaluation.readers.examples import example_from_row
 from factwise.files.rows import Row
-from factwise.tasks.folder import TASK_NAMES
-from factwise.tasks.model import Task
-from factwise.tasks.runs import outcomes, task_of
+from factwise.pipelines.runs import outcomes, task_of
+from factwise.types import Example, Task
 
-Item = tuple[Row, Example | FactwiseError]
+ParsedRow = tuple[Row, Example | FactwiseError]
 
 
-def parsed(rows: Iterable[Row], *, labelled: bool) -> Iterator[Item]:
+def parsed(rows: Iterable[Row], *, labelled: bool) -> Iterator[ParsedRow]:
     for row in rows:
         try:
             yield row, example_from_row(row, labelled=labelled)
@@ -27,13 +27,13 @@ def parsed(rows: Iterable[Row], *, labelled: bool) -> Iterator[Item]:
 class RowRunner:
     """Loads a task's model at its first row. With `one_task`, that row's task holds for all."""
 
-    def __init__(self, choice: Choice, *, one_task: bool = False) -> None:
+    def __init__(self, choice: ModelOptions, *, one_task: bool = False) -> None:
         self.task = choice.task()
         self._one_task = one_task or self.task is not None
         self.predictor = cache(choice.load)
 
     def run(
-        self, items: Iterable[Item], *, explain: bool = False
+        self, items: Iterable[ParsedRow], *, explain: bool = False
     ) -> Iterator[tuple[Row, Any, Any]]:
         """Each row with its example and its result, either of which may be an error."""
         for task, group in groupby(map(self._with_task, items), key=lambda item: item[0]):
@@ -48,7 +48,7 @@ class RowRunner:
                 is_new = isinstance(result, FactwiseError) and result is not example
                 yield row, example, row.error(result) if is_new else result
 
-    def _with_task(self, item: Item) -> tuple[Task | None, Row, Example | FactwiseError]:
+    def _with_task(self, item: ParsedRow) -> tuple[Task | None, Row, Example | FactwiseError]:
         row, example = item
         if not isinstance(example, FactwiseError):
             own = task_of(example)

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from factwise.cli import options
-from factwise.cli.options import Choice
+from factwise.cli.options import ModelOptions
 from factwise.cli.output import warn
 from factwise.errors import FactwiseError, needs_extra
 
@@ -35,7 +35,7 @@ def serve(
         from factwise.web.server import listen, run
 
     access = Access.of(host, token, allow_host or [])
-    common = Choice(None, kb, background, device, exact)
+    common = ModelOptions(None, kb, background, device, exact)
     choices = [replace(common, model=name) for name in model or ("nli", "qa")]
     by_task = {task: choice for choice in choices if (task := choice.task())}
     if len(by_task) < len(choices):

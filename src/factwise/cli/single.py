@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from factwise.cli import options
-from factwise.cli.options import Choice
+from factwise.cli.options import ModelOptions
 from factwise.cli.output import json_line, show
 from factwise.errors import FactwiseError, file_error
 
@@ -28,15 +28,15 @@ def entail(
         raise FactwiseError(
             "give a premise and a hypothesis, each in quotes, or --file and a claim"
         )
-    from factwise.datasets.pairs import checked_pair
+    from factwise.pipelines.inputs import checked_pair
 
     pair = checked_pair(_document(file) if file else texts[0], texts[-1], fact)
 
     from factwise.cli.views import fact_lines, verdict_lines
-    from factwise.tasks.results import as_json
-    from factwise.tasks.runs import ranked, updated_words
+    from factwise.pipelines.runs import ranked, updated_words
+    from factwise.types import as_json
 
-    entailer = Choice(model, kb, background, device, exact).load("nli")
+    entailer = ModelOptions(model, kb, background, device, exact).load("nli")
     (verdict,) = ranked(entailer, pair, explain=explain, top=1)
     if json:
         print(json_line(as_json(verdict)))
@@ -62,7 +62,7 @@ def answer(
     """Answer a question with a span of a text, or of several documents."""
     if (context is None) == (not file):
         raise FactwiseError("give the text either with --context or with --file")
-    from factwise.datasets.questions import checked_question, checked_search
+    from factwise.pipelines.inputs import checked_question, checked_search
 
     if file:
         query = checked_search(question, {str(path): _document(path) for path in file}, fact)
@@ -70,10 +70,10 @@ def answer(
         query = checked_question(question, context, fact)
 
     from factwise.cli.views import answer_lines, fact_lines
-    from factwise.tasks.results import as_json
-    from factwise.tasks.runs import ranked, updated_words
+    from factwise.pipelines.runs import ranked, updated_words
+    from factwise.types import as_json
 
-    answerer = Choice(model, kb, background, device, exact).load("qa")
+    answerer = ModelOptions(model, kb, background, device, exact).load("qa")
     answers = ranked(answerer, query, explain=explain, top=top)
     texts = {document.name: document.text() for document in query.documents}
     updated = updated_words(answerer, query) if explain and not json else None

@@ -18,11 +18,11 @@ def train(config: Path | None, **flags: Any) -> None:
 
     from tqdm import tqdm
 
-    from factwise.tasks.team import Team
     from factwise.training import run
+    from factwise.training.distributed import ProcessGroup
     from factwise.training.loop import Listener
 
-    leads = Team(settings.device).leads
+    leads = ProcessGroup(settings.device).leads
     with progress("steps", shown=leads) as advance:
         record = run.train(settings, Listener(lambda line: tqdm.write(line, sys.stderr), advance))
     if leads:

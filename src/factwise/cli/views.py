@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterator
 from rich.text import Text
 
 from factwise.cli.output import printable
-from factwise.knowledge.facts import Fact
-from factwise.tasks.results import Answer, Verdict
 from factwise.text.tokens import tokenize
 from factwise.text.windows import sentences
+from factwise.types import Answer, Fact, Verdict
 
 _SENTENCE_REACH = 240
 _COLOURS = {"entailment": "green", "neutral": "yellow", "contradiction": "red"}

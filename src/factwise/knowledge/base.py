@@ -8,13 +8,14 @@ from typing import Self
 
 from factwise.errors import FactwiseError, excerpt
 from factwise.files.places import PathArgument
-from factwise.knowledge import retrieval, writes
+from factwise.knowledge import lookup, writes
 from factwise.knowledge.database import Database
 from factwise.knowledge.exports import write_export
-from factwise.knowledge.facts import USER_SOURCE, Entry, Fact, Hidden, ImportReport, Item
 from factwise.knowledge.importers import read_items
+from factwise.knowledge.records import Entry, Hidden, ImportReport, Record
 from factwise.text.checks import MAX_FACT_CHARACTERS, checked_fact, checked_text
 from factwise.text.terms import term_key
+from factwise.types import USER_SOURCE, Fact
 
 _REPORT_EVERY = 5_000
 _LARGEST_ID = 2**63 - 1
@@ -70,7 +71,7 @@ class KnowledgeBase:
             if term is None:
                 query = "SELECT id, text, source FROM facts ORDER BY id DESC LIMIT ?"
                 return [Fact(*row) for row in db.execute(query, [-1 if limit is None else limit])]
-            return retrieval.facts_by_id(db, _ids_about(db, term)[::-1][:limit])
+            return lookup.facts_by_id(db, _ids_about(db, term)[::-1][:limit])
 
     def remove(
         self, fact: Fact | int | None = None, *, term: str | None = None, source: str | None = None
@@ -136,22 +137,22 @@ class KnowledgeBase:
 
 
 def database_of(kb: KnowledgeBase) -> Database:
-    """For the rest of the package; users never see the database."""
-    return kb._database
+    """For the rest of the store; nothing outside it sees the database."""
+    return kb._database  # noqa: SLF001
 
 
 def hidden_texts(kb: KnowledgeBase) -> list[str]:
-    with kb._database.reading() as db:
+    with database_of(kb).reading() as db:
         return [text for (text,) in db.execute("SELECT text FROM hidden")]
 
 
 def hidden_among(kb: KnowledgeBase, facts: list[Fact]) -> set[Fact]:
-    with kb._database.reading() as db:
-        return retrieval.hidden_among(db, facts)
+    with database_of(kb).reading() as db:
+        return lookup.hidden_among(db, facts)
 
 
 def statistics(kb: KnowledgeBase) -> dict[str, object]:
-    with kb._database.reading() as db:
+    with database_of(kb).reading() as db:
         totals = {
             table: db.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
             for table in ("facts", "terms", "hidden")
@@ -170,14 +171,14 @@ def statistics(kb: KnowledgeBase) -> dict[str, object]:
 
 def _ids_about(db: sqlite3.Connection, term: str) -> list[int]:
     key = term_key(checked_text(term, "term", MAX_FACT_CHARACTERS))
-    return retrieval.ids_about(db, key)
+    return lookup.ids_about(db, key)
 
 
 def _ids_where(db: sqlite3.Connection, column: str, value: object) -> list[int]:
     return [row[0] for row in db.execute(f"SELECT id FROM facts WHERE {column} = ?", [value])]
 
 
-def _reported(items: Iterable[Item], progress: Callable[[int], None] | None) -> Iterator[Item]:
+def _reported(items: Iterable[Record], progress: Callable[[int], None] | None) -> Iterator[Record]:
     for count, item in enumerate(items, start=1):
         yield item
         if progress and count % _REPORT_EVERY == 0:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from factwise.errors import FactwiseError, file_error
+from factwise.errors import StoreError, file_error
 
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"fwkb")
@@ -163,4 +163,4 @@ def _explained(name: str) -> Iterator[None]:
         yield
     except sqlite3.Error as error:
         code = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
-        raise FactwiseError(f"{name}: {_CAUSES.get(code, error)}") from error
+        raise StoreError(f"{name}: {_CAUSES.get(code, error)}") from error

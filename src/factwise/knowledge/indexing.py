@@ -18,9 +18,9 @@ def sentence_terms(text: str) -> set[str]:
     """A sentence's n-grams that begin with a content word and hold more than phrasing."""
     terms = {term for term in terms_in(words_of(text)) if term.split()[0] not in STOP_WORDS}
     common = STOP_WORDS.union(map(lemma, _PHRASING.split()))
-    telling = {term for term in terms if not common.issuperset(term.split())}
+    content = {term for term in terms if not common.issuperset(term.split())}
     # "Type means kind" is about its phrasing words, as it has no others.
-    return telling or terms
+    return content or terms
 
 
 def stand_in_terms(*keys: str) -> set[str]:

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from factwise.knowledge.facts import Entry, Skip, Triple
+from factwise.knowledge.records import Entry, Skip, Triple
 from factwise.text.checks import checked_fact
 
 RELATION_WORDS = {

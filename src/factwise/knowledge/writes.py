@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from functools import lru_cache
 from itertools import islice
 
-from factwise.knowledge.facts import Entry, Hidden, ImportReport, Item, Skip
 from factwise.knowledge.indexing import sentence_terms, stand_in_terms
+from factwise.knowledge.records import Entry, Hidden, ImportReport, Record, Skip
 from factwise.text.terms import term_key
 
 _CHUNK = 5_000
@@ -45,7 +45,7 @@ _COUNTED = (
 )
 
 
-def insert(db: sqlite3.Connection, items: Iterable[Item], source: str) -> ImportReport:
+def insert(db: sqlite3.Connection, items: Iterable[Record], source: str) -> ImportReport:
     """Store the entries whose text is new. The caller holds the transaction."""
     report = ImportReport()
     (last_id,) = db.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence").fetchone()
@@ -81,7 +81,7 @@ def hidden_key(text: str) -> str:
 
 
 def _entries(
-    db: sqlite3.Connection, items: Iterable[Item], report: ImportReport
+    db: sqlite3.Connection, items: Iterable[Record], report: ImportReport
 ) -> Iterator[Entry]:
     for item in items:
         if isinstance(item, Skip):

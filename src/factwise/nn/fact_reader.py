@@ -11,8 +11,8 @@ from factwise.nn.bilstm import BiLSTM
 from factwise.nn.refiner import Refiner
 from factwise.nn.texts import Texts, length_mask
 
-WORD_MARKS = 15
-MATCH_MARKS = 8
+WORD_FEATURES = 15
+MATCH_FEATURES = 8
 SHIFTS = 3
 ROLES = 4
 LONGEST_TERM = 12
@@ -28,13 +28,13 @@ class FactBatch:
 
     embeddings: Tensor  # [words, embedding size]
     states: Tensor  # [fact words, state size]
-    marks: Tensor  # [words, WORD_MARKS]
+    features: Tensor  # [words, WORD_FEATURES]
     lemmas: Tensor  # [words]
     lengths: tuple[Tensor, Tensor, Tensor]  # [examples], [examples], [facts]
     fact_words: Tensor  # [examples], the words in all of an example's facts
     match_words: Tensor  # [matches], among words
     match_places: Tensor  # [matches], among fact words
-    match_marks: Tensor  # [matches, MATCH_MARKS]
+    match_features: Tensor  # [matches, MATCH_FEATURES]
 
 
 class Read(NamedTuple):
@@ -51,11 +51,11 @@ class FactReader(nn.Module):
         self.dropout = nn.Dropout(dropout)
         self.embeddings = nn.Linear(embedding_size, width)
         self.states = nn.Linear(state_size, width, bias=False)
-        self.marks = nn.Linear(WORD_MARKS, width, bias=False)
-        nn.init.normal_(self.marks.weight, std=0.5)
+        self.features = nn.Linear(WORD_FEATURES, width, bias=False)
+        nn.init.normal_(self.features.weight, std=0.5)
         self.refiner = Refiner(width, 3, update_unread=False)
         self.rereader = BiLSTM(2 * width, width)
-        self.match_marks = nn.Linear(MATCH_MARKS, width, bias=False)
+        self.match_features = nn.Linear(MATCH_FEATURES, width, bias=False)
         self.match = nn.Sequential(
             nn.Linear(4 * width, 2 * width), nn.GELU(), nn.Linear(2 * width, width), nn.GELU()
         )
@@ -71,7 +71,9 @@ class FactReader(nn.Module):
 
     def forward(self, batch: FactBatch) -> Read:
         text_words = len(batch.embeddings) - len(batch.states)
-        table = self.embeddings(self._normalised(batch.embeddings)) * 0.5 + self.marks(batch.marks)
+        table = self.embeddings(self._normalised(batch.embeddings)) * 0.5 + self.features(
+            batch.features
+        )
         states = self.states(self._normalised(batch.states))
         table = table + functional.pad(states, (0, 0, text_words, 0))  # [words, width]
         refined = self.refiner(table, batch.lemmas, _steps(batch.lengths))
@@ -80,7 +82,7 @@ class FactReader(nn.Module):
         parts = [
             refined.index_select(0, batch.match_words),
             facts.index_select(0, batch.match_places),
-            self.match_marks(batch.match_marks),
+            self.match_features(batch.match_features),
         ]
         matches = self.match(torch.cat(parts, dim=1))
         return Read(facts, matches, self.score(matches).squeeze(1).float())

@@ -1,36 +1,17 @@
 """The paper's whole network: embed, refine by reading, then run a task model."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from factwise.artifacts.config import NetworkConfig, Step
 from factwise.nn.embedder import Embedder
 from factwise.nn.entailment import ESIM, ConditionalBiLSTM
 from factwise.nn.refiner import Refiner
 from factwise.nn.spans import SpanScorer
 from factwise.nn.texts import Texts
-
-Step = Literal["first", "second", "background", "user"]
-"""What a step reads: the premise or passage, the hypothesis or question, or a kind of fact."""
-
-TaskModel = Literal["esim", "bilstm", "spans"]
-
-
-@dataclass(frozen=True, kw_only=True)
-class NetworkConfig:
-    task_model: TaskModel
-    width: int
-    vector_size: int
-    steps: tuple[Step, ...]
-    update_unread: bool = True
-    layers: int = 1
-    lemma_feature: bool = False
-    case_feature: bool = False
-    dropout: float = 0.2
-    inner_dropout: float = 0.0
 
 
 @dataclass(frozen=True)

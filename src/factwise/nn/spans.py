@@ -50,12 +50,6 @@ class SpanScorer(nn.Module):
         return pad(logits, length_mask(passage_lengths), -torch.inf)
 
 
-def span_logits(logits: Tensor, longest_span: int) -> Tensor:
-    """[tokens, 2] -> [tokens, longest_span]: every span, by its start and its further tokens."""
-    ends = functional.pad(logits[:, 1], (0, longest_span - 1), value=-torch.inf)
-    return logits[:, :1] + ends.unfold(0, longest_span, 1)
-
-
 def span_loss(logits: Tensor, question_of: Tensor, gold: Tensor, *, abstains: bool) -> Tensor:
     """The mean over questions of one softmax across all spans of a question's passages.
 

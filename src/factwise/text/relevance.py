@@ -17,11 +17,11 @@ def relevance(
     `bridges` gives each passage further texts, whose lemmas count as its own if it shares one
     with them.
     """
-    wanted = set(_telling(query))
-    held = [set(_telling(words)) for words in passages]
+    wanted = set(_content(query))
+    held = [set(_content(words)) for words in passages]
     for lemmas, texts in zip(held, bridges, strict=False):
         lemmas.update(
-            *[text for text in map(_telling, texts) if lemmas.intersection(text) - wanted]
+            *[text for text in map(_content, texts) if lemmas.intersection(text) - wanted]
         )
     weights = _inverse_frequencies([lemmas & wanted for lemmas in held])
     return [
@@ -32,7 +32,7 @@ def relevance(
 
 def tf_idf_cosines(passages: Sequence[Words], query: Words) -> list[float]:
     """The cosine of each passage with the query, up to a factor that all share."""
-    counts, wanted = [Counter(_telling(words)) for words in passages], Counter(_telling(query))
+    counts, wanted = [Counter(_content(words)) for words in passages], Counter(_content(query))
     weights = _inverse_frequencies([set(count) for count in counts])
     return [
         sum(
@@ -45,7 +45,7 @@ def tf_idf_cosines(passages: Sequence[Words], query: Words) -> list[float]:
     ]
 
 
-def _telling(words: Words) -> list[str]:
+def _content(words: Words) -> list[str]:
     return [lemma for lemma in content_lemmas(words) if lemma not in STOP_WORDS]
 
 

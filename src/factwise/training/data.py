@@ -7,12 +7,10 @@ from itertools import filterfalse, groupby
 from random import Random
 from typing import Any
 
-from factwise.datasets.examples import Example, labelled_examples
-from factwise.datasets.pairs import Pair
-from factwise.datasets.questions import Question
 from factwise.errors import FactwiseError, file_error
-from factwise.tasks.model import Task
+from factwise.evaluation.readers.examples import labelled_examples
 from factwise.training.config import TrainingConfig
+from factwise.types import Example, Pair, Question, Task
 
 # A premise is trained on whole, and memory grows with it.
 LONGEST_PREMISE = 50_000

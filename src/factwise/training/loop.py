@@ -10,8 +10,7 @@ import torch
 from torch import Tensor
 
 from factwise.errors import FactwiseError
-from factwise.tasks.model import Model
-from factwise.tasks.team import Team
+from factwise.nn.model import TorchModel
 from factwise.training.batches import Batches, parts_of_batch
 from factwise.training.checkpoints import (
     Progress,
@@ -20,7 +19,8 @@ from factwise.training.checkpoints import (
     save_checkpoint,
 )
 from factwise.training.config import TrainingConfig
-from factwise.training.lessons import Course
+from factwise.training.dataset import Dataset
+from factwise.training.distributed import ProcessGroup
 from factwise.training.optimizers import MAX_GRADIENT_NORM, learning_rate, make_optimizers
 
 SECONDS_BETWEEN_CHECKPOINTS = 30.0
@@ -44,20 +44,20 @@ class Trainer:
     def __init__(
         self,
         config: TrainingConfig,
-        model: Model,
-        course: Course,
+        model: TorchModel,
+        dataset: Dataset,
         score: Callable[[], float | None],
-        team: Team,
+        group: ProcessGroup,
     ) -> None:
-        self._config, self._model, self._course, self._score, self._team = (
+        self._config, self._model, self._dataset, self._score, self._group = (
             config,
             model,
-            course,
+            dataset,
             score,
-            team,
+            group,
         )
         task = model.config.task
-        self._batches = Batches(course, config.batch_size or _PAPERS_BATCH_SIZE[task], config.seed)
+        self._batches = Batches(dataset, config.batch_size or _PAPERS_BATCH_SIZE[task], config.seed)
         self._check_every = config.check_every or min(
             _PAPERS_CHECK_EVERY[task], self._batches.per_epoch
         )
@@ -81,7 +81,7 @@ class Trainer:
             checks = progress.step % self._check_every == 0 or progress.step == self.steps
             if checks or time.monotonic() - saved_at > SECONDS_BETWEEN_CHECKPOINTS:
                 # Losses stay on the device until here, so that no step waits for one.
-                loss = float(torch.stack(losses).mean()) * self._team.size
+                loss = float(torch.stack(losses).mean()) * self._group.size
                 if not math.isfinite(loss):
                     raise FactwiseError("the loss is no longer finite; lower learning_rate")
                 if checks:
@@ -89,7 +89,7 @@ class Trainer:
                     losses = []
                 progress.seconds += time.monotonic() - saved_at
                 saved_at = time.monotonic()
-                if self._team.leads:
+                if self._group.leads:
                     save_checkpoint(
                         self.checkpoint, network, self._optimizers, self._best, progress
                     )
@@ -99,20 +99,22 @@ class Trainer:
 
     def step(self) -> Tensor:
         """One update on the next global batch. Return this process's part of the loss."""
-        network, team, step = self._model.network, self._team, self.progress.step
+        network, group, step = self._model.network, self._group, self.progress.step
         network.train()
         network.zero_grad()
-        torch.manual_seed(Random(f"{self._config.seed} {step} {team.rank}").getrandbits(63))
+        torch.manual_seed(Random(f"{self._config.seed} {step} {group.rank}").getrandbits(63))
         indices = self._batches.indices(step)
-        loss = torch.zeros((), device=team.device)
-        lessons = [self._batches.lesson(step, index) for index in indices[team.rank :: team.size]]
-        for part in parts_of_batch(lessons):
-            with torch.autocast(team.device.type, torch.bfloat16, enabled=self._mixes_precision()):
-                own = self._course.loss(self._model, part) * len(part) / len(indices)
+        loss = torch.zeros((), device=group.device)
+        instances = [
+            self._batches.instance(step, index) for index in indices[group.rank :: group.size]
+        ]
+        for part in parts_of_batch(instances):
+            with torch.autocast(group.device.type, torch.bfloat16, enabled=self._mixes_precision()):
+                own = self._dataset.loss(self._model, part) * len(part) / len(indices)
             if own.requires_grad:
                 torch.autograd.backward(own)
             loss += own.detach()
-        team.sum_gradients(network.parameters())
+        group.sum_gradients(network.parameters())
         torch.nn.utils.clip_grad_norm_(network.parameters(), MAX_GRADIENT_NORM)
         rate = learning_rate(self._config, step, self.steps, self.progress.halvings)
         for optimizer in self._optimizers:
@@ -138,7 +140,9 @@ class Trainer:
         return f", dev {score:.2f}"
 
     def _mixes_precision(self) -> bool:
-        if self._team.device.type == "cuda":
+        if self._group.device.type == "cuda":
             return self._config.precision != "float32" and torch.cuda.is_bf16_supported()
         # Without these instructions, bfloat16 is many times slower than float32.
-        return self._config.precision == "mixed" and torch.cpu._is_avx512_bf16_supported()
+        return self._config.precision == "mixed" and bool(
+            torch.cpu.get_capabilities().get("avx512_bf16")
+        )

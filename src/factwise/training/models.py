@@ -6,20 +6,20 @@ from pathlib import Path
 
 import torch
 
-from factwise.datasets.glove import read_glove
-from factwise.datasets.pairs import Pair
+from factwise.artifacts.config import LiteConfig, NetworkConfig, PretrainedConfig, Step
+from factwise.artifacts.vectors import VectorTable, principal_components, shipped_vectors
 from factwise.errors import FactwiseError
-from factwise.knowledge.finder import NO_BACKGROUND, background_name
-from factwise.nn.network import NetworkConfig, Step
-from factwise.tasks.folder import load_model
-from factwise.tasks.lite.model import LiteConfig, LiteModel, shipped_vectors
-from factwise.tasks.lite.vectors import VectorTable, principal_components
-from factwise.tasks.model import Model, Task
-from factwise.tasks.pretrained.fact_states import FactStates
-from factwise.tasks.pretrained.model import PretrainedConfig, PretrainedModel
+from factwise.nn.lite.model import LiteModel
+from factwise.nn.model import TorchModel
+from factwise.nn.pretrained.fact_states import FactStates
+from factwise.nn.pretrained.model import PretrainedModel
+from factwise.pipelines.backend import load_model
+from factwise.retrieval.finder import NO_BACKGROUND, background_name
 from factwise.text.tokens import words_of
 from factwise.training.config import TrainingConfig
 from factwise.training.data import Data
+from factwise.training.glove import read_glove
+from factwise.types import Pair, Task
 
 # Beyond the words of the data, a vector file's commonest are kept, for facts and for later texts.
 COMMONEST_WORDS = 100_000
@@ -35,7 +35,7 @@ _LITE_ONLY = (
 )
 
 
-def first_model(config: TrainingConfig, data: Data, device: torch.device) -> Model:
+def first_model(config: TrainingConfig, data: Data, device: torch.device) -> TorchModel:
     torch.manual_seed(config.seed)
     knows = config.setup == "knowledge"
     common = {
@@ -75,8 +75,8 @@ def _refuse(config: TrainingConfig, names: set[str], cause: str) -> None:
         raise FactwiseError(f"{min(given)} {cause}; leave it out")
 
 
-def _in_front_of(name: str, config: TrainingConfig, task: Task, device: torch.device) -> Model:
-    from factwise.tasks.pretrained.hub import load_backbone
+def _in_front_of(name: str, config: TrainingConfig, task: Task, device: torch.device) -> TorchModel:
+    from factwise.nn.pretrained.hub import load_backbone
 
     if config.width % 2:
         raise FactwiseError(f"width must be even with a backbone, not {config.width}")
@@ -99,14 +99,14 @@ def _in_front_of(name: str, config: TrainingConfig, task: Task, device: torch.de
 def _with_fast_states(config: TrainingConfig, model: PretrainedModel) -> PretrainedModel:
     """No gradient passes through the facts' states, so mixed precision on a CPU takes int8's."""
     if config.precision == "mixed" and model.backbone.table.device.type == "cpu":
-        from factwise.tasks.pretrained.exported import load_exported
+        from factwise.export.exported import load_exported
 
         own = model.config
         model.fact_states = FactStates(load_exported(own.backbone, own.revision, own.task))
     return model
 
 
-def _continued(config: TrainingConfig, old: Model, common: dict[str, object]) -> Model:
+def _continued(config: TrainingConfig, old: TorchModel, common: dict[str, object]) -> TorchModel:
     """The old weights, with those settings that the user gave and that change no weight's shape."""
     given = config.model_fields_set
     changes = {name: common[name] for name in given & {"background", "background_facts"}}

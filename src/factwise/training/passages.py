@@ -4,11 +4,11 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from factwise.datasets.questions import Question
-from factwise.tasks.metrics import answer_words
+from factwise.evaluation.metrics import answer_words
 from factwise.text.relevance import tf_idf_cosines
 from factwise.text.tokens import Tokens, tokenize, words_of
 from factwise.text.windows import windows
+from factwise.types import Question
 
 PARAGRAPH_TOKENS = 600
 BEST_PARAGRAPHS = 6

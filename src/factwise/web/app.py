@@ -1,6 +1,5 @@
 """The application: routes, errors and the page."""
 
-import sqlite3
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
@@ -13,10 +12,10 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from factwise.errors import FactwiseError
+from factwise.errors import FactwiseError, StoreError
 from factwise.knowledge.base import KnowledgeBase
-from factwise.tasks.model import Task
-from factwise.tasks.runs import AnyPredictor
+from factwise.pipelines.runs import AnyPredictor
+from factwise.types import Task
 from factwise.web.batcher import Batcher
 from factwise.web.bodies import Refusal
 from factwise.web.facts import fact_routes
@@ -42,7 +41,7 @@ def make_app(predictors: Mapping[Task, AnyPredictor], kb: KnowledgeBase, access:
 
     @app.exception_handler(FactwiseError)
     async def bad_input(_: Request, error: FactwiseError) -> Reply:
-        if isinstance(error.__cause__, sqlite3.Error):
+        if isinstance(error, StoreError):
             return refusal(503, str(error).replace(str(kb.path), "the knowledge base"))
         return refusal(422, str(error))
 

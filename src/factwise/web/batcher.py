@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
-from factwise.datasets.examples import Example
 from factwise.errors import FactwiseError
-from factwise.tasks.runs import AnyPredictor, outcomes
+from factwise.pipelines.runs import AnyPredictor, outcomes
+from factwise.types import Example
 
 _ROWS_PER_BATCH = 128
 

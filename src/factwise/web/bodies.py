@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from factwise.datasets.pairs import Pair, checked_pair
-from factwise.datasets.questions import Question, checked_question
+from factwise.pipelines.inputs import checked_pair, checked_question
+from factwise.types import Pair, Question
 
 MAX_BATCH_ROWS = 1_000
 

@@ -11,7 +11,8 @@ from fastapi.concurrency import run_in_threadpool
 from factwise.errors import FactwiseError
 from factwise.files.lines import GZIP_MAGIC
 from factwise.knowledge.base import KnowledgeBase, hidden_among, hidden_texts
-from factwise.knowledge.facts import Fact, fact_json, report_json
+from factwise.knowledge.records import report_json
+from factwise.types import Fact, fact_json
 from factwise.web.bodies import FactRequest, HideRequest
 from factwise.web.replies import Reply
 

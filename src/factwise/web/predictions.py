@@ -7,11 +7,9 @@ from fastapi import APIRouter, HTTPException
 from fastapi.concurrency import run_in_threadpool
 from pydantic import ValidationError
 
-from factwise.datasets.examples import Example
+from factwise.artifacts.folder import TASK_NAMES
 from factwise.errors import FactwiseError, first_problem
-from factwise.tasks.folder import TASK_NAMES
-from factwise.tasks.model import Task
-from factwise.tasks.results import Answer, Verdict, as_json
+from factwise.types import Answer, Example, Task, Verdict, as_json
 from factwise.web.batcher import Batcher
 from factwise.web.bodies import (
     MAX_BATCH_ROWS,

@@ -7,15 +7,15 @@ from pathlib import Path
 from factwise.errors import FactwiseError, excerpt, file_error
 from factwise.files.delimited import HEADER_SEARCH_ROWS, find_header
 from factwise.files.lines import plain_suffix, read_lines
-from factwise.knowledge.facts import Item
 from factwise.knowledge.importers.conceptnet import read_conceptnet
 from factwise.knowledge.importers.obo import read_obo
 from factwise.knowledge.importers.sentences import read_sentences
 from factwise.knowledge.importers.skos import RDF_SYNTAXES, read_skos
 from factwise.knowledge.importers.tables import layouts_for, read_table
 from factwise.knowledge.importers.wordnet import read_wordnet
+from factwise.knowledge.records import Record
 
-_READERS: dict[str, Callable[[Path], Iterator[Item]]] = {
+_READERS: dict[str, Callable[[Path], Iterator[Record]]] = {
     "text": read_sentences,
     "skos": read_skos,
     "obo": read_obo,
@@ -30,7 +30,7 @@ _BINARY_TABLE_SUFFIXES = (".xlsx", ".xlsm", ".parquet")
 _OTHER_PROGRAMS = (".xls", ".ods", ".numbers", ".doc", ".docx", ".pdf", ".rtf", ".html", ".db")
 
 
-def read_items(path: Path, format_: str | None, columns: Mapping[str, str]) -> Iterator[Item]:
+def read_items(path: Path, format_: str | None, columns: Mapping[str, str]) -> Iterator[Record]:
     name = format_.lower() if format_ else "table" if columns else _format_of(path)
     if name not in FORMATS:
         raise FactwiseError(f"unknown format {excerpt(format_)}; use one of {', '.join(FORMATS)}")

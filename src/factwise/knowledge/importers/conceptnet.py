@@ -6,7 +6,7 @@ from pathlib import Path
 
 from factwise.errors import file_error
 from factwise.files.lines import read_lines
-from factwise.knowledge.facts import Item, Skip
+from factwise.knowledge.records import Record, Skip
 from factwise.knowledge.wording import triple_entry
 from factwise.text.checks import MAX_FACT_CHARACTERS
 
@@ -16,7 +16,7 @@ _VERBOSITY = "/s/resource/verbosity"
 _VOLUNTEER = "/s/contributor/omcs/"
 
 
-def read_conceptnet(path: Path) -> Iterator[Item]:
+def read_conceptnet(path: Path) -> Iterator[Record]:
     for number, line in enumerate(read_lines(path), start=1):
         if not line.strip():
             continue
@@ -27,7 +27,7 @@ def read_conceptnet(path: Path) -> Iterator[Item]:
             raise file_error(path, cause, row=number) from None
 
 
-def _edge(_: str, relation: str, start: str, end: str, details: str) -> Item:
+def _edge(_: str, relation: str, start: str, end: str, details: str) -> Record:
     if not details.rstrip().endswith("}"):
         raise ValueError
     if relation == "/r/ExternalURL":

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from factwise.errors import FactwiseError, excerpt, file_error
 from factwise.files.lines import read_lines
-from factwise.knowledge.facts import Item, Skip
+from factwise.knowledge.records import Record, Skip
 from factwise.knowledge.wording import checked_triple
 
 # Read by hand: four tags are needed, and the OBO libraries follow imports or give no row numbers.
@@ -19,7 +19,7 @@ Stanza = dict[str, list[tuple[int, str]]]
 """Each tag's rows and values."""
 
 
-def read_obo(path: Path) -> Iterator[Item]:
+def read_obo(path: Path) -> Iterator[Record]:
     # Two passes, as a term may come before its parent.
     names = {_value(term, "id"): _value(term, "name") for term in _terms(path) if _is_current(term)}
     if not names:
@@ -33,7 +33,7 @@ def read_obo(path: Path) -> Iterator[Item]:
             yield Skip("a term without a name")
 
 
-def _facts(path: Path, term: Stanza, name: str, names: dict[str, str]) -> Iterator[Item]:
+def _facts(path: Path, term: Stanza, name: str, names: dict[str, str]) -> Iterator[Record]:
     for tag, values in term.items():
         for row, value in values:
             try:
@@ -47,7 +47,7 @@ def _facts(path: Path, term: Stanza, name: str, names: dict[str, str]) -> Iterat
                 raise file_error(path, str(error), row=row) from None
 
 
-def _synonym(name: str, tag: str, value: str) -> Item:
+def _synonym(name: str, tag: str, value: str) -> Record:
     if not (match := _SYNONYM.match(value)):
         raise FactwiseError("a synonym must stand in quotes; is the line cut off?")
     synonym = _unescaped(match[1])

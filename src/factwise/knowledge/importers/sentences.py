@@ -5,11 +5,11 @@ from pathlib import Path
 
 from factwise.errors import FactwiseError, file_error
 from factwise.files.lines import read_lines
-from factwise.knowledge.facts import Entry, Item, Skip
+from factwise.knowledge.records import Entry, Record, Skip
 from factwise.text.checks import checked_fact
 
 
-def read_sentences(path: Path) -> Iterator[Item]:
+def read_sentences(path: Path) -> Iterator[Record]:
     for number, line in enumerate(read_lines(path), start=1):
         if not line.strip():
             continue

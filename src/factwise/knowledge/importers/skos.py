@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from factwise.errors import FactwiseError, file_error, needs_extra
 from factwise.files.lines import plain_suffix, read_text
-from factwise.knowledge.facts import Item, Skip
+from factwise.knowledge.records import Record, Skip
 from factwise.knowledge.wording import checked_triple
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 RDF_SYNTAXES = {".ttl": "turtle", ".nt": "nt", ".rdf": "xml", ".xml": "xml", ".owl": "xml"}
 
 
-def read_skos(path: Path) -> Iterator[Item]:
+def read_skos(path: Path) -> Iterator[Record]:
     graph = _parse(path)
     try:
         yield from _facts(graph)
@@ -27,7 +27,7 @@ def read_skos(path: Path) -> Iterator[Item]:
         raise file_error(path, str(error)) from None
 
 
-def _facts(graph: "Graph") -> Iterator[Item]:
+def _facts(graph: "Graph") -> Iterator[Record]:
     from rdflib import OWL, SKOS, Literal
 
     concepts = sorted(set(graph.subjects(SKOS.prefLabel)), key=str)

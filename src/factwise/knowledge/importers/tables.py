@@ -8,7 +8,7 @@ from factwise.files.lines import plain_suffix
 from factwise.files.rows import Layout, Row, describe, fits, plain_name
 from factwise.files.tables import read_rows
 from factwise.knowledge.exports import COLUMNS, unguarded
-from factwise.knowledge.facts import Entry, Hidden, Item, Skip, Triple
+from factwise.knowledge.records import Entry, Hidden, Record, Skip, Triple
 from factwise.knowledge.wording import definition_entry, triple_entry
 from factwise.text.checks import checked_fact
 
@@ -42,7 +42,7 @@ def layouts_for(columns: Mapping[str, str]) -> list[Layout]:
     return layouts
 
 
-def read_table(path: Path, columns: Mapping[str, str], suffix: str | None) -> Iterator[Item]:
+def read_table(path: Path, columns: Mapping[str, str], suffix: str | None) -> Iterator[Record]:
     layouts = layouts_for(columns)
     is_csv = (suffix or plain_suffix(path)) == ".csv"
     names: tuple[str, ...] | None = None
@@ -79,7 +79,7 @@ def _layout_of(names: tuple[str, ...], layouts: list[Layout]) -> Layout | None:
     return fitting[0]
 
 
-def _item(row: Row, layout: Layout) -> Item:
+def _item(row: Row, layout: Layout) -> Record:
     cells = {role: _cell(row.get(*names), role).strip() for role, names in layout.items()}
     if empty := next((role for role, cell in cells.items() if not cell), None):
         return Skip(f"no {empty}")
@@ -93,7 +93,7 @@ def _item(row: Row, layout: Layout) -> Item:
     return entry
 
 
-def _exported(row: Row, *, guarded: bool) -> Item:
+def _exported(row: Row, *, guarded: bool) -> Record:
     cells = [_cell(row.get(name), name) for name in COLUMNS]
     text, source, subject, relation, object_, hidden = map(unguarded, cells) if guarded else cells
     if not text.strip():

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from factwise.errors import file_error
 from factwise.files.lines import read_lines
-from factwise.knowledge.facts import Entry
+from factwise.knowledge.records import Entry
 from factwise.knowledge.wording import triple_entry
 
 SOURCE = "wordnet"

@@ -1,0 +1,54 @@
+"""What a model folder's `config.json` says, for each kind of model."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
+
+from factwise.types import Task
+
+Step = Literal["first", "second", "background", "user"]
+"""What a step reads: the premise or passage, the hypothesis or question, or a kind of fact."""
+
+TaskModel = Literal["esim", "bilstm", "spans"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class NetworkConfig:
+    task_model: TaskModel
+    width: int
+    vector_size: int
+    steps: tuple[Step, ...]
+    update_unread: bool = True
+    layers: int = 1
+    lemma_feature: bool = False
+    case_feature: bool = False
+    dropout: float = 0.2
+    inner_dropout: float = 0.0
+
+
+class ModelConfig(BaseModel):
+    """`background` is the default background, and `abstains` says "no answer" was trained."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    task: Task
+    background: str
+    background_facts: NonNegativeInt
+    abstains: bool = False
+
+
+class LiteConfig(ModelConfig):
+    kind: Literal["lite"] = "lite"
+    network: NetworkConfig
+
+
+class PretrainedConfig(ModelConfig):
+    """`no_answer` is the span logit at which an answer is as likely as none."""
+
+    kind: Literal["pretrained"] = "pretrained"
+    backbone: str
+    revision: Annotated[str, Field(pattern=r"^[0-9a-f]{40}$")]
+    width: Annotated[PositiveInt, Field(multiple_of=2)]
+    dropout: Annotated[float, Field(ge=0, lt=1)] = 0
+    no_answer: Annotated[float, Field(allow_inf_nan=False)] = 0

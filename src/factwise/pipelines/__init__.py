@@ -1,0 +1,1 @@
+"""Retrieve, run, decode and explain."""

@@ -1,0 +1,1 @@
+"""Which facts and passages bear on a text."""

@@ -1,0 +1,103 @@
+"""Which facts a model reads for two texts: the user's, and background that they leave standing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from itertools import islice
+from pathlib import Path
+
+from factwise.files.places import SHIPPED, PathArgument
+from factwise.knowledge.base import KnowledgeBase
+from factwise.knowledge.lookup import Link
+from factwise.knowledge.snapshot import snapshot
+from factwise.text.terms import contains_term, term_key, terms_in
+from factwise.types import USER_SOURCE, Fact
+
+MAX_STORED_FACTS_READ = 16
+NO_BACKGROUND = "none"
+SHIPPED_BACKGROUND = "wordnet"
+
+KnowledgeArgument = KnowledgeBase | PathArgument | None
+
+
+@dataclass(frozen=True, slots=True)
+class RetrievedFacts:
+    """`left_out` counts the further matches among the user's stored facts."""
+
+    user: Sequence[Fact] = ()
+    links: Sequence[Link] = ()
+    background_facts: int = 0
+    left_out: int = 0
+
+    @property
+    def background(self) -> list[Fact]:
+        """The best links, less those between two terms that a user's fact names."""
+        decrees = [_fact_key(fact.text) for fact in self.user]
+        standing = (
+            fact
+            for fact, one, other in self.links
+            if not any(contains_term(key, one) and contains_term(key, other) for key in decrees)
+        )
+        return list(islice(standing, self.background_facts))
+
+    @property
+    def facts(self) -> list[Fact]:
+        return [*self.user, *self.background]
+
+    def without(self, fact: Fact) -> "RetrievedFacts":
+        user = [other for other in self.user if other != fact]
+        return replace(self, user=user, links=[link for link in self.links if link.fact != fact])
+
+
+@dataclass(frozen=True)
+class FactFinder:
+    kb: KnowledgeBase | None = None
+    background: KnowledgeBase | None = None
+    background_facts: int = 0
+
+    def find(
+        self, first: Sequence[str], second: Sequence[str], given: Sequence[str] = ()
+    ) -> RetrievedFacts:
+        """Facts for two texts, as words. Those `given` with the call are all read."""
+        user = [Fact(None, text, USER_SOURCE) for text in given]
+        background = self.background if self.background_facts else None
+        if self.kb is None and background is None:
+            return RetrievedFacts(user)
+        terms = terms_in(first), terms_in(second)
+        links, left_out = [], 0
+        if background is not None:
+            with snapshot(background) as general:
+                links = general.links(*terms)
+        if self.kb is not None:
+            with snapshot(self.kb) as own:
+                stored, left_out = own.facts_about(*terms, MAX_STORED_FACTS_READ)
+                hidden = own.hidden_among(stored + [link.fact for link in links])
+            user += [fact for fact in stored if fact not in hidden and fact.text not in given]
+            links = [link for link in links if link.fact not in hidden]
+        return RetrievedFacts(user, links, self.background_facts, left_out)
+
+
+def open_knowledge(kb: KnowledgeArgument) -> KnowledgeBase | None:
+    """An existing knowledge base: a mistyped path must not pass for an empty one."""
+    return kb if kb is None or isinstance(kb, KnowledgeBase) else KnowledgeBase(kb, create=False)
+
+
+def open_background(background: KnowledgeArgument) -> KnowledgeBase | None:
+    """As `open_knowledge`, and also by the names "wordnet" and "none"."""
+    if background == NO_BACKGROUND:
+        return None
+    return shipped_background() if background == SHIPPED_BACKGROUND else open_knowledge(background)
+
+
+def background_name(background: str) -> str:
+    """How a model's config names a background, wherever the model is used from."""
+    named = background in (NO_BACKGROUND, SHIPPED_BACKGROUND)
+    return background if named else str(Path(background).absolute())
+
+
+@cache
+def shipped_background() -> KnowledgeBase:
+    return KnowledgeBase(SHIPPED / "wordnet.db.gz", create=False)
+
+
+_fact_key = lru_cache(maxsize=1 << 12)(term_key)

@@ -1,0 +1,1 @@
+"""What prediction needs of a model, without torch."""

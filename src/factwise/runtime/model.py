@@ -1,0 +1,56 @@
+"""What every kind of model offers to prediction."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from factwise.artifacts.config import ModelConfig
+from factwise.retrieval.finder import RetrievedFacts
+from factwise.text.tokens import Tokens
+
+Logits = NDArray[np.float32]
+
+
+@dataclass(frozen=True, slots=True)
+class ModelInput:
+    """All that a model reads for one example. `first` is the premise or the passage."""
+
+    first: Tokens
+    second: Tokens
+    background: Sequence[str] = ()
+    user: Sequence[str] = ()
+
+    @classmethod
+    def of(cls, first: Tokens, second: Tokens, found: RetrievedFacts) -> "ModelInput":
+        return cls(first, second, [f.text for f in found.background], [f.text for f in found.user])
+
+    def size(self) -> int:
+        """About how many tokens that is."""
+        facts = sum(fact.count(" ") + 1 for fact in chain(self.background, self.user))
+        return len(self.first) + len(self.second) + facts
+
+
+class Model(ABC):
+    config: ModelConfig
+    longest_span: ClassVar[int]
+
+    @property
+    def reads_user_facts(self) -> bool:
+        return True
+
+    def fits(self, first: Tokens, second: Tokens) -> bool:
+        """Whether the model can read these texts at once."""
+        return True
+
+    @abstractmethod
+    def predict(self, inputs: Sequence[ModelInput]) -> list[Logits]:
+        """For each input, [3] in the order of `LABELS`, or [at least its words, 2] for spans."""
+
+    @abstractmethod
+    def updated_words(self, model_input: ModelInput, fact: str) -> set[str]:
+        """The content words of the two texts whose embeddings this fact helps to update."""

@@ -1,0 +1,29 @@
+"""An ONNX graph as a function of arrays. Only this module imports ONNX Runtime."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
+
+# Left on, ONNX Runtime stores a device id and queues events to send. It reads this as it loads.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+import onnxruntime
+
+
+class Session:
+    def __init__(self, graph: Path | bytes, threads: int) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        options.log_severity_level = 3
+        # Threads that spin on after a run would take the cores from other work.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        self._names = {node.name for node in self._session.get_inputs()}
+
+    def __call__(self, **arrays: NDArray[Any]) -> NDArray[Any]:
+        """The first output. Arrays that the graph does not take are left out."""
+        inputs = {name: array for name, array in arrays.items() if name in self._names}
+        output: NDArray[Any] = self._session.run(None, inputs)[0]
+        return output

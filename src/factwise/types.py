@@ -1,0 +1,113 @@
+"""The values that pass between the parts of the package."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+Task = Literal["nli", "qa"]
+
+
+LABELS = ("entailment", "neutral", "contradiction")
+
+
+USER_SOURCE = "user"
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    """A statement that a model can read.
+
+    `id` is its number in the knowledge base that holds it, and `None` for a fact passed with a
+    call. `effect` is set by `explain=True`: the prediction's probability, less its probability
+    with this fact left out.
+    """
+
+    id: int | None
+    text: str
+    source: str
+    effect: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    premise: str
+    hypothesis: str
+    facts: tuple[str, ...] = ()
+    label: str | None = None
+
+
+Metric = Literal["squad", "triviaqa"]
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A text, or a way to read one only when needed, as TriviaQA's evidence is gigabytes."""
+
+    content: str | Callable[[], str]
+    name: str | None = None
+
+    def text(self) -> str:
+        return self.content if isinstance(self.content, str) else self.content()
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """`span` is the first answer's place in the only document, where the file gives one.
+
+    `span_fault` says why an offset that it gives cannot be trusted.
+    """
+
+    question: str
+    documents: tuple[Document, ...]
+    facts: tuple[str, ...] = ()
+    answers: tuple[str, ...] = ()
+    span: tuple[int, int] | None = None
+    span_fault: str | None = None
+    metric: Metric = "squad"
+
+
+Example = Pair | Question
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """The characters `text[start:end]`."""
+
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """`evidence` is the stretch of the premise that decided, and `facts` were read with it."""
+
+    label: str
+    probabilities: dict[str, float]
+    evidence: Span
+    facts: list[Fact]
+    facts_left_out: int
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """`answer` is `context[start:end]`. A low `score` means that the text holds no answer."""
+
+    answer: str
+    start: int
+    end: int
+    score: float
+    document: str | None
+    facts: list[Fact]
+    facts_left_out: int
+
+
+def as_json(result: Verdict | Answer) -> dict[str, Any]:
+    fields = {name: getattr(result, name) for name in result.__slots__}
+    if isinstance(result, Verdict):
+        fields["evidence"] = asdict(result.evidence)
+    return {**fields, "facts": [fact_json(fact) for fact in result.facts]}
+
+
+def fact_json(fact: Fact) -> dict[str, object]:
+    fields: dict[str, object] = {"id": fact.id, "text": fact.text, "source": fact.source}
+    return fields if fact.effect is None else {**fields, "effect": fact.effect}
