@@ -36,6 +36,18 @@ Record = Entry | Hidden | Skip
 
 
 @dataclass(slots=True)
+class Survey:
+    """What reading a file has shown of it so far, which outlasts a fault in the file.
+
+    `columns` are a table's own names, and `chosen` gives the one that was read for each role.
+    """
+
+    format: str | None = None
+    columns: list[str] = field(default_factory=list)
+    chosen: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
 class ImportReport:
     """How many facts an import added, found already present, and skipped for each reason."""
 

@@ -13,7 +13,7 @@ from factwise.knowledge.importers.sentences import read_sentences
 from factwise.knowledge.importers.skos import RDF_SYNTAXES, read_skos
 from factwise.knowledge.importers.tables import layouts_for, read_table
 from factwise.knowledge.importers.wordnet import read_wordnet
-from factwise.knowledge.records import Record
+from factwise.knowledge.records import Record, Survey
 
 _READERS: dict[str, Callable[[Path], Iterator[Record]]] = {
     "text": read_sentences,
@@ -30,15 +30,31 @@ _BINARY_TABLE_SUFFIXES = (".xlsx", ".xlsm", ".parquet")
 _OTHER_PROGRAMS = (".xls", ".ods", ".numbers", ".doc", ".docx", ".pdf", ".rtf", ".html", ".db")
 
 
-def read_items(path: Path, format_: str | None, columns: Mapping[str, str]) -> Iterator[Record]:
+def read_items(
+    path: Path,
+    format_: str | None,
+    columns: Mapping[str, str],
+    *,
+    encoding: str | None = None,
+    broader_is_kind: bool = False,
+    survey: Survey | None = None,
+) -> Iterator[Record]:
     name = format_.lower() if format_ else "table" if columns else _format_of(path)
     if name not in FORMATS:
         raise FactwiseError(f"unknown format {excerpt(format_)}; use one of {', '.join(FORMATS)}")
+    if survey:
+        survey.format = name
     if name in _TABLE_FORMATS:
         return read_table(path, columns, None if name == "table" else f".{name}")
     if columns:
         raise file_error(path, f"columns can be named only for a table, not for {name}")
     return _READERS[name](path)
+
+
+def source_name(path: Path) -> str:
+    """The source that a file's facts get."""
+    is_stream = str(path) in ("-", "/dev/stdin") or path.parent == Path("/dev/fd")
+    return "stdin" if is_stream else path.absolute().name
 
 
 def _format_of(path: Path) -> str:
