@@ -16,7 +16,7 @@ from benchmarks.common import FACTWISE, examples, measured, save
 from factwise import KnowledgeBase
 from factwise.knowledge.wording import RELATION_WORDS
 from factwise.retrieval.finder import FactFinder
-from factwise.text.tokens import words_of
+from factwise.text.tokens import tokenize, words_of
 
 EDGES, SENTENCES, QUERIES, PASSES = 3_400_000, 100_000, 1_000, 10
 _DETAILS = json.dumps({"sources": [{"contributor": "/s/resource/wiktionary/en"}], "weight": 1.0})
@@ -92,7 +92,7 @@ def main() -> None:
     pairs = examples("nli/mnli/train.jsonl.gz")
     counts = Counter(word for pair in pairs for word in words_of(pair.premise) if word.isalpha())
     words = [word for word, _ in counts.most_common()[100:]]
-    queries = [(words_of(pair.premise), words_of(pair.hypothesis)) for pair in pairs[:QUERIES]]
+    queries = [(tokenize(pair.premise), tokenize(pair.hypothesis)) for pair in pairs[:QUERIES]]
     result = {
         "notes": compare(write_notes, SENTENCES, words, queries),
         "dump": compare(write_dump, EDGES, words, queries),

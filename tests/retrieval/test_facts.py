@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from factwise import KnowledgeBase
 from factwise.knowledge import lookup
 from factwise.retrieval.finder import MAX_STORED_FACTS_READ, FactFinder
-from factwise.text.tokens import words_of
+from factwise.text.tokens import tokenize
 
 WORDS = st.sampled_from(["cat", "dog", "hat", "red", "the"])
 TERMS = st.lists(WORDS, min_size=1, max_size=2).map(" ".join)
@@ -25,7 +25,7 @@ def with_triples(path, triples):
 
 
 def read(finder, first, second, given=()):
-    return [fact.text for fact in finder.find(words_of(first), words_of(second), given).facts]
+    return [fact.text for fact in finder.find(tokenize(first), tokenize(second), given).facts]
 
 
 def brute_force(triples, first, second, top):
@@ -110,7 +110,7 @@ def test_linking_facts_come_first_and_the_rest_are_counted(kb):
     kb.add("A zorble is a hat.")
     for number in range(MAX_STORED_FACTS_READ + 4):
         kb.add(f"The zorble was seen in room {number}.")
-    found = FactFinder(kb).find(["zorble"], ["hat"])
+    found = FactFinder(kb).find(tokenize("zorble"), tokenize("hat"))
     assert found.user[0].text == "A zorble is a hat."
     assert (len(found.user), found.left_out) == (MAX_STORED_FACTS_READ, 5)
 
@@ -123,6 +123,10 @@ def test_adding_a_hidden_fact_shows_it_again(kb):
 
 NOUNS = [f"{first}{second}x" for first in "bdfg" for second in ("la", "lo", "ru", "ri")]
 NOUN_SETS = st.sets(st.sampled_from(NOUNS), min_size=1, max_size=4)
+
+
+def listed(words):
+    return tokenize(" ".join(sorted(words)))
 
 
 def with_sentences(folder, sentences):
@@ -143,8 +147,8 @@ def test_sentences_rank_as_by_brute_force(sentences, first, second):
 
     matches = [number for number, words in enumerate(sentences) if words & (first | second)]
     with tempfile.TemporaryDirectory() as folder, with_sentences(folder, sentences) as base:
-        found = FactFinder(base).find(sorted(first), sorted(second))
-        background = FactFinder(None, base, 100).find(sorted(first), sorted(second)).background
+        found = FactFinder(base).find(listed(first), listed(second))
+        background = FactFinder(None, base, 100).find(listed(first), listed(second)).background
     best = sorted(map(rank, matches), reverse=True)[:MAX_STORED_FACTS_READ]
     assert [rank(fact.id - 1) for fact in found.user] == best
     assert found.left_out == len(matches) - len(best)
@@ -161,7 +165,7 @@ def test_an_old_link_to_a_common_term_is_found_past_the_bound(
     about_zorbles = [{"zorble", f"room{number}"} for number in range(20)]
     about_the_rest = [{*common, f"hall{number}"} for number in range(50)]
     with with_sentences(tmp_path, [{"zorble", common[-1]}, *about_zorbles, *about_the_rest]) as kb:
-        found = FactFinder(kb).find(["zorble"], common)
-        background = FactFinder(None, kb, 5).find(["zorble"], common).background
+        found = FactFinder(kb).find(tokenize("zorble"), listed(common))
+        background = FactFinder(None, kb, 5).find(tokenize("zorble"), listed(common)).background
     assert [found.user[0].id] == [fact.id for fact in background] == [1]
     assert found.left_out >= 51 - MAX_STORED_FACTS_READ

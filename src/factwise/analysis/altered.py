@@ -8,6 +8,7 @@ from factwise.knowledge.records import Triple
 from factwise.knowledge.snapshot import snapshot
 from factwise.knowledge.wording import RELATION_WORDS, relation_name, triple_entry
 from factwise.retrieval.finder import FactFinder, RetrievedFacts
+from factwise.text.tokens import Tokens
 from factwise.types import Fact
 
 FREE_TEXT = "free text"
@@ -24,9 +25,7 @@ class AlteredFinder(FactFinder):
 
     alter: Callable[[Fact], Fact | None]
 
-    def find(
-        self, first: Sequence[str], second: Sequence[str], given: Sequence[str] = ()
-    ) -> RetrievedFacts:
+    def find(self, first: Tokens, second: Tokens, given: Sequence[str] = ()) -> RetrievedFacts:
         found = super().find(first, second, given)
         # Only what was read is altered: no fact of a lower rank moves up to fill a gap.
         read = set(found.background)

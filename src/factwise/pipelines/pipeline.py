@@ -60,7 +60,7 @@ class Pipeline(ABC, Generic[Query, Result]):
         """The best results, at least one."""
 
     def _window(self, first: Tokens, second: Tokens, given: Sequence[str]) -> Window:
-        found = self.finder.find(first.words, second.words, given)
+        found = self.finder.find(first, second, given)
         if found.user and not self.model.reads_user_facts:
             raise FactwiseError("this model was trained without knowledge and reads no facts")
         return Window(first, second, found, range(len(first)))

@@ -11,6 +11,7 @@ from factwise.knowledge.base import KnowledgeBase
 from factwise.knowledge.lookup import Link
 from factwise.knowledge.snapshot import snapshot
 from factwise.text.terms import contains_term, term_key, terms_in
+from factwise.text.tokens import Tokens, tokenize
 from factwise.types import USER_SOURCE, Fact
 
 MAX_STORED_FACTS_READ = 16
@@ -55,15 +56,13 @@ class FactFinder:
     background: KnowledgeBase | None = None
     background_facts: int = 0
 
-    def find(
-        self, first: Sequence[str], second: Sequence[str], given: Sequence[str] = ()
-    ) -> RetrievedFacts:
-        """Facts for two texts, as words. Those `given` with the call are all read."""
+    def find(self, first: Tokens, second: Tokens, given: Sequence[str] = ()) -> RetrievedFacts:
+        """Facts for two texts. Those `given` with the call are all read."""
         user = [Fact(None, text, USER_SOURCE) for text in given]
         background = self.background if self.background_facts else None
         if self.kb is None and background is None:
             return RetrievedFacts(user)
-        terms = terms_in(first), terms_in(second)
+        terms = terms_in(first.words), terms_in(second.words)
         links, left_out = [], 0
         if background is not None:
             with snapshot(background) as general:
@@ -75,6 +74,10 @@ class FactFinder:
             user += [fact for fact in stored if fact not in hidden and fact.text not in given]
             links = [link for link in links if link.fact not in hidden]
         return RetrievedFacts(user, links, self.background_facts, left_out)
+
+    def about(self, text: Tokens, given: Sequence[str] = ()) -> list[Fact]:
+        """The user's facts on a claim or question alone, by which to look for its passages."""
+        return list(FactFinder(self.kb).find(tokenize(""), text, given).user)
 
 
 def open_knowledge(kb: KnowledgeArgument) -> KnowledgeBase | None:

@@ -73,7 +73,7 @@ class Backgrounds:
         """`key` names these texts and facts if they will come again, and is otherwise `None`."""
         (choice,) = random.choices(range(len(self._finders)), self._shares)
         if (facts := self._found.get((key, choice))) is None:
-            found = self._finders[choice].find(first.words, second.words, user)
+            found = self._finders[choice].find(first, second, user)
             facts = tuple(sys.intern(fact.text) for fact in found.background)
             if key is not None:
                 self._found[key, choice] = facts
