@@ -9,7 +9,7 @@ SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 # Python compiles and keeps the few modules that are imported, in half the time pip takes for all.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test suite lint browser nli qa nli-lite qa-lite background benchmarks experiments
+.PHONY: demo test suite lint browser nli qa qa-distilbert nli-lite qa-lite background benchmarks experiments
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
@@ -51,8 +51,11 @@ $(FACTWISE_WORK)/%-base: recipes/%.toml | .venv/installed
 
 $(FACTWISE_WORK)/nli-lite-base $(FACTWISE_WORK)/qa-lite-base: | $(BACKGROUND)
 
-qa: $(FACTWISE_WORK)/qa-base
-	$(FACTWISE) train recipes/qa-finish.toml --output $(SHIPPED)/qa
+qa: .venv/installed
+	$(FACTWISE) train recipes/qa.toml --output $(SHIPPED)/qa
+
+qa-distilbert: $(FACTWISE_WORK)/qa-distilbert-base
+	$(FACTWISE) train recipes/qa-distilbert-finish.toml --output $(SHIPPED)/qa-distilbert
 
 # The editor needs the backbone's gradients and learns fast. The reader then goes on alone, cheaply.
 nli: $(FACTWISE_WORK)/nli-base

@@ -37,6 +37,10 @@ class ModelConfig(BaseModel):
     background_facts: NonNegativeInt
     abstains: bool = False
 
+    def stored(self) -> dict[str, object]:
+        """What `config.json` holds, in the oldest format that can say it."""
+        return {"format_version": 1, **self.model_dump(mode="json")}
+
 
 class LiteConfig(ModelConfig):
     kind: Literal["lite"] = "lite"
@@ -44,7 +48,11 @@ class LiteConfig(ModelConfig):
 
 
 class PretrainedConfig(ModelConfig):
-    """`no_answer` is the span logit at which an answer is as likely as none."""
+    """`no_answer` is the span logit at which an answer is as likely as none.
+
+    With `first_token_abstains`, the backbone points at its first token to give no answer, as those
+    trained on SQuAD 2.0 do, and span logits count from that token's.
+    """
 
     kind: Literal["pretrained"] = "pretrained"
     backbone: str
@@ -52,3 +60,11 @@ class PretrainedConfig(ModelConfig):
     width: Annotated[PositiveInt, Field(multiple_of=2)]
     dropout: Annotated[float, Field(ge=0, lt=1)] = 0
     no_answer: Annotated[float, Field(allow_inf_nan=False)] = 0
+    first_token_abstains: bool = False
+
+    def stored(self) -> dict[str, object]:
+        fields = super().stored()
+        if self.first_token_abstains:
+            return {**fields, "format_version": 2}
+        del fields["first_token_abstains"]
+        return fields

@@ -14,7 +14,7 @@ from factwise.files.json_files import read_json
 from factwise.files.places import SHIPPED, PathArgument
 from factwise.types import Task
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SHIPPED_MODELS = ("nli", "qa", "nli-lite", "qa-lite")
 TASK_NAMES: dict[Task, str] = {"nli": "entailment", "qa": "question answering"}
 

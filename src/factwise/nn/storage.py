@@ -9,7 +9,6 @@ from safetensors.torch import load_file, save
 
 from factwise.artifacts.folder import (
     CONFIG_FILE,
-    FORMAT_VERSION,
     RECORD_FILE,
     WEIGHTS_FILE,
     check_replaceable,
@@ -37,7 +36,7 @@ def load_weights(model: TorchModel, folder: Path) -> None:
 def save_model(model: TorchModel, folder: Path, record: Mapping[str, Any] | None = None) -> None:
     """Write a folder that needs nothing outside it. `record` says how the model was trained."""
     check_replaceable(folder)
-    config = {"format_version": FORMAT_VERSION, **model.config.model_dump(mode="json")}
+    config = model.config.stored()
     with atomic_path(folder) as draft:
         draft.mkdir()
         (draft / CONFIG_FILE).write_text(json.dumps(config, indent=2) + "\n")

@@ -42,6 +42,9 @@ class TrainingConfig(BaseModel):
     backbone_share: Share = Field(
         0.2, description="The share of teaching examples that also go through the backbone."
     )
+    backbone_abstains: bool = Field(
+        False, description="The backbone learned to give no answer, as on SQuAD 2.0."
+    )
     teaching: Share = Field(
         0, description="Without a backbone, the share of examples that teach the use of facts."
     )

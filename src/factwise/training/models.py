@@ -45,7 +45,8 @@ def first_model(config: TrainingConfig, data: Data, device: torch.device) -> Tor
         "abstains": data.task == "qa" and config.wrong_paragraphs > 0,
     }
     if config.init:
-        _refuse(config, {"backbone", "width", *_LITE_ONLY}, "is fixed by the model that init names")
+        fixed = {"backbone", "backbone_abstains", "width", *_LITE_ONLY}
+        _refuse(config, fixed, "is fixed by the model that init names")
         old = load_model(config.init, device, task=data.task)
         return _continued(config, old, common)
     if config.backbone:
@@ -82,6 +83,7 @@ def _in_front_of(name: str, config: TrainingConfig, task: Task, device: torch.de
         raise FactwiseError(f"width must be even with a backbone, not {config.width}")
     name = str(Path(name).absolute()) if Path(name).is_dir() else name
     backbone = load_backbone(name, None, task, device)
+    abstains = task == "qa" and config.backbone_abstains
     named = "background" in config.model_fields_set
     own = PretrainedConfig(
         task=task,
@@ -91,6 +93,8 @@ def _in_front_of(name: str, config: TrainingConfig, task: Task, device: torch.de
         revision=backbone.revision,
         width=config.width,
         dropout=config.dropout,
+        abstains=abstains,
+        first_token_abstains=abstains,
     )
     torch.manual_seed(config.seed)
     return _with_fast_states(config, PretrainedModel(own, backbone))

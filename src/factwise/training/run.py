@@ -51,7 +51,12 @@ def train(config: TrainingConfig, listener: Listener) -> dict[str, Any]:
     dev = synthetic_dev(data, 1 if isinstance(model, PretrainedModel) else config.teaching)
     trainer = Trainer(config, model, dataset, lambda: _score(model, finder, dev, group), group)
     trainer.run(listener)
-    if isinstance(model, PretrainedModel) and data.task == "qa" and config.wrong_paragraphs:
+    if (
+        isinstance(model, PretrainedModel)
+        and data.task == "qa"
+        and config.wrong_paragraphs
+        and not model.config.first_token_abstains
+    ):
         calibrate(model, data.train)
     record = {
         "settings": {name: _portable(value) for name, value in config if name != "output"},

@@ -133,6 +133,8 @@ class PretrainedModel(TorchModel):
             return backbone.whole(embeddings, mask, types).float()
         repeats = [place for place, slot in slots.items() if slot.repeats]
         logits = _without(repeats, backbone, embeddings, mask, types)
+        if self.config.first_token_abstains:
+            logits = logits - logits[:, :1]
         # A word starts an answer as its first subword does, and ends one as its last does.
         passages = [example.pieces[0] for example in examples]
         firsts = backbone.padded([own.firsts for own in passages])

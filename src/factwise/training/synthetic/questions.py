@@ -15,6 +15,8 @@ from factwise.types import Question
 
 PASSAGE_TOKENS = 200
 _PASSAGE, _QUESTION = 0, 1
+_UNSETTLED_SHARE = 0.17
+_LOWER_CASE_SHARE = 0.2
 
 
 class QuestionGenerator(Generator):
@@ -50,16 +52,23 @@ class QuestionGenerator(Generator):
             role: Role = "narrower" if not plain and not real and random.random() < 0.2 else "same"
             # Where both terms are real, only the texts or the wording can tell which is defined.
             defines_new = (real and not places[_PASSAGE]) or random.random() < 0.75
-            told, own, meaning = relate(
-                writer, new, role, old, defines_one=defines_new, chains=not plain
-            )
-            statements += told
+            if not plain and random.random() < _UNSETTLED_SHARE:
+                # The fact names both terms, as one that renames would, but must change neither.
+                one, other = (new, old) if defines_new else (old, new)
+                statements.append(writer.state(one, "nothing", other))
+            else:
+                told, own, meaning = relate(
+                    writer, new, role, old, defines_one=defines_new, chains=not plain
+                )
+                statements += told
+                planned.append((side, new, own, role, meaning))
             if side == _PASSAGE:
                 earlier = [place for place in places[side] if place.start < answer.start]
                 moved = len(replaced(texts[side], earlier, old, new)[0]) - len(texts[side])
                 answer = range(answer.start + moved, answer.stop + moved)
             texts[side], _ = replaced(texts[side], places[side], old, new)
-            planned.append((side, new, own, role, meaning))
+        if not plain and texts[_QUESTION].isascii() and random.random() < _LOWER_CASE_SHARE:
+            texts[_QUESTION] = texts[_QUESTION].lower()
         pair = (texts[0], texts[1])
         changes: list[Change] = [change for plan in planned for change in changes_for(pair, *plan)]
         example = SyntheticExample(pair, statements, changes, answer=answer, original=original)
