@@ -36,7 +36,7 @@ class Pair:
     label: str | None = None
 
 
-Metric = Literal["squad", "triviaqa"]
+Metric = Literal["squad", "squad2", "triviaqa"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +54,8 @@ class Document:
 class Question:
     """`span` is the first answer's place in the only document, where the file gives one.
 
-    `span_fault` says why an offset that it gives cannot be trusted.
+    `span_fault` says why an offset that it gives cannot be trusted. A question without `answers`
+    is unlabelled, unless the file marks it `unanswerable`.
     """
 
     question: str
@@ -64,6 +65,7 @@ class Question:
     span: tuple[int, int] | None = None
     span_fault: str | None = None
     metric: Metric = "squad"
+    unanswerable: bool = False
 
 
 Example = Pair | Question
@@ -90,7 +92,11 @@ class Verdict:
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """`answer` is `context[start:end]`. A low `score` means that the text holds no answer."""
+    """`answer` is `context[start:end]`. Unless it is `found`, it is only the nearest guess.
+
+    It stands in `sentence`, which begins at `sentence_start`. `line` and `page` count from 1, and
+    are `None` where the document has none.
+    """
 
     answer: str
     start: int
@@ -99,6 +105,11 @@ class Answer:
     document: str | None
     facts: list[Fact]
     facts_left_out: int
+    found: bool = True
+    sentence: str = ""
+    sentence_start: int = 0
+    line: int | None = None
+    page: int | None = None
 
 
 def as_json(result: Verdict | Answer) -> dict[str, Any]:

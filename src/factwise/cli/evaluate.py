@@ -47,15 +47,18 @@ def evaluate(
 
 def _score_model(file: Path, choice: ModelOptions, skipped: Counter[str]) -> dict[str, Any]:
     from factwise.cli.rows import RowRunner, parsed
-    from factwise.evaluation.metrics import answer_report, answer_scores, label_report
+    from factwise.evaluation.metrics import AnswerTally, label_report
     from factwise.evaluation.readers.examples import example_rows, has_gold
+    from factwise.types import Question
 
     runner = RowRunner(choice, one_task=True)
     items = (
-        item for item in parsed(example_rows(file), labelled=True) if has_gold(item[1], skipped)
+        (row, example)
+        for row, example in parsed(example_rows(file), labelled=True)
+        if (isinstance(example, Question) and example.unanswerable) or has_gold(example, skipped)
     )
     labels: Counter[tuple[str, str]] = Counter()
-    scores, bad_rows = [], 0
+    tally, bad_rows = AnswerTally(), 0
     with progress("rows") as advance:
         for done, (_, example, result) in enumerate(runner.run(items), start=1):
             if isinstance(result, FactwiseError):
@@ -66,11 +69,10 @@ def _score_model(file: Path, choice: ModelOptions, skipped: Counter[str]) -> dic
             else:
                 if example.span_fault:
                     warn(example.span_fault)
-                scores.append(answer_scores(result.answer, example.answers, example.metric))
+                tally.add(result.answer, example.answers, example.metric, found=result.found)
             advance(done)
     if runner.task == "qa":
-        # As in the official scorers, a question without an answer scores 0.
-        return {**answer_report(scores + [(0, 0)] * bad_rows), "bad_rows": bad_rows}
+        return {**tally.report(failed=bad_rows), "bad_rows": bad_rows}
     report = label_report(labels.elements()) if runner.task else {"rows": 0}
     return {**report, "bad_rows": bad_rows}
 

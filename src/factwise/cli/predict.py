@@ -43,6 +43,7 @@ def predict(
     if output and output.resolve() in [path.resolve() for path in (file, kb) if path]:
         raise file_error(output, "is also an input; choose another name for the output")
     from factwise.cli.rows import RowRunner, parsed
+    from factwise.evaluation.official import expects_a_span
     from factwise.evaluation.readers.examples import example_rows, row_id
     from factwise.training.distributed import ProcessGroup
     from factwise.types import as_json
@@ -55,6 +56,8 @@ def predict(
             record = {} if (id_ := row_id(row)) is None else {"id": id_}
             if not isinstance(result, FactwiseError):
                 record |= as_json(result)
+                if format != "jsonl":
+                    record["expects_a_span"] = format == "triviaqa" or expects_a_span(row)
                 if format == "jsonl" or {"id", "answer"} <= record.keys():
                     yield record
                     continue
@@ -87,6 +90,7 @@ def _write(records: Iterable[Record], target: TextIO, *, official: bool) -> int:
     """Return the number of bad rows."""
     faults = 0
     answers: dict[str, str] = {}
+    not_found, all_expect_a_span = [], True
     with progress("rows", shown=not target.isatty()) as advance:
         for done, record in enumerate(records, start=1):
             if official and "error" not in record and str(record["id"]) in answers:
@@ -96,9 +100,14 @@ def _write(records: Iterable[Record], target: TextIO, *, official: bool) -> int:
                 faults += 1
             elif official:
                 answers[str(record["id"])] = record["answer"]
+                all_expect_a_span &= record["expects_a_span"]
+                if not record["found"]:
+                    not_found.append(str(record["id"]))
             if not official:
                 print(json_line(record), file=target)
             advance(done)
     if official:
+        if not all_expect_a_span:
+            answers |= dict.fromkeys(not_found, "")
         print(json_line(answers), file=target)
     return faults

@@ -79,7 +79,14 @@ class AnswerPipeline(Pipeline[Question, Answer]):
                 score = min(1.0, math.exp(-negated - total))
                 text, found = window.first.text[start:end], window.found
                 answer = Answer(
-                    text, start, end, score, window.document, found.facts, found.left_out
+                    text,
+                    start,
+                    end,
+                    score,
+                    window.document,
+                    found.facts,
+                    found.left_out,
+                    score >= 0.1,
                 )
                 chosen_candidates.append(
                     Candidate(answer, window, partial(self._score, windows, index, first, last))

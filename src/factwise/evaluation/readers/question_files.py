@@ -1,6 +1,7 @@
 """Questions from SQuAD 1.1 and 2.0, MRQA, Hugging Face rows, flat rows and native TriviaQA."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from factwise.types import Metric, Question
 QUESTION_LAYOUT: Layout = {"question": ("question",), "context": ("context",)}
 
 _NESTING = ("data", "paragraphs", "qas")
+_INHERITED = ("context", "metric", "squadversion")
 
 
 def read_questions(path: Path) -> Iterator[Question | FactwiseError]:
@@ -34,7 +36,8 @@ def flatten(rows: Iterable[Row]) -> Iterator[Row]:
         if "header" in row.values and "context" not in row.values:  # MRQA's first line
             metric = "triviaqa" if "triviaqa" in str(row.values["header"]).lower() else "squad"
         elif isinstance(row.values.get("data"), list) and "question" not in row.values:
-            leaves = trivia_rows(row) if "domain" in row.values else _leaves(row, _NESTING)
+            top = replace(row, values={**row.values, "squadversion": row.values.get("version")})
+            leaves = trivia_rows(row) if "domain" in row.values else _leaves(top, _NESTING)
             yield from (replace(leaf, number=number) for number, leaf in enumerate(leaves, 1))
         elif "qas" in row.values or "paragraphs" in row.values:
             yield from _leaves(replace(row, values={**row.values, "metric": metric}), _NESTING[1:])
@@ -54,12 +57,33 @@ def question_from_row(row: Row, *, labelled: bool) -> Question:
 
 
 def metric_of(row: Row) -> Metric:
-    return "triviaqa" if row.get("metric") == "triviaqa" else "squad"
+    if row.get("metric") == "triviaqa":
+        return "triviaqa"
+    marked = squad_version(row) == "2" or "isimpossible" in row.values or is_unanswerable(row)
+    return "squad2" if marked else "squad"
+
+
+def squad_version(row: Row) -> str:
+    """The major version that the row's SQuAD file declares, if any."""
+    return str(row.get("squadversion") or "").lower().removeprefix("v").partition(".")[0]
+
+
+def is_unanswerable(row: Row) -> bool:
+    """SQuAD 2.0's mark, or a list of answers that is there and empty. A blank cell is neither."""
+    if (mark := row.get("isimpossible")) not in (None, ""):
+        return str(mark).strip().lower() in ("true", "1", "1.0", "yes")
+    if row.get("metric") == "triviaqa" or squad_version(row) == "1":
+        return False
+    answers = row.get("answers", "answer")
+    if isinstance(answers, str) and answers.lstrip().startswith(("[", "{")):
+        with suppress(FactwiseError):
+            answers = list_cell(answers)
+    return (answers.get("text") if isinstance(answers, dict) else answers) == []
 
 
 def gold_answers(row: Row) -> list[tuple[Any, Any]]:
     """Each answer's text and offset, from any of the shapes in which files give them."""
-    if row.get("isimpossible") is True:
+    if is_unanswerable(row):
         return []
     answers = row.get("answers")
     if answers is None:
@@ -97,7 +121,7 @@ def _leaves(row: Row, nesting: tuple[str, ...]) -> Iterator[Row]:
     if not isinstance(children, list):
         yield replace(row, fault=f"{nesting[level]!r} must be a list, not {excerpt(children)}")
         return
-    inherited = {key: row.values[key] for key in ("context", "metric") if key in row.values}
+    inherited = {key: row.values[key] for key in _INHERITED if key in row.values}
     for record in children:
         child = row_from_record(row.path, row.number, record)
         yield from _leaves(
@@ -106,7 +130,12 @@ def _leaves(row: Row, nesting: tuple[str, ...]) -> Iterator[Row]:
 
 
 def _with_gold(question: Question, row: Row) -> Question:
-    question = replace(question, answers=answer_texts(row), metric=metric_of(row))
+    question = replace(
+        question,
+        answers=answer_texts(row),
+        metric=metric_of(row),
+        unanswerable=is_unanswerable(row),
+    )
     context = question.documents[0].text()
     if question.answers and (start := gold_answers(row)[0][1]) not in (None, ""):
         answer, digits = question.answers[0], str(start).strip().removesuffix(".0")
