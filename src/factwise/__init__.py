@@ -6,12 +6,22 @@ from typing import TYPE_CHECKING
 from factwise.errors import FactwiseError
 
 if TYPE_CHECKING:
+    from factwise.documents import read_documents
     from factwise.knowledge.base import KnowledgeBase
     from factwise.pipelines.answerer import Answerer
     from factwise.pipelines.entailer import Entailer
     from factwise.types import Answer, Fact, Verdict
 
-__all__ = ["Answer", "Answerer", "Entailer", "Fact", "FactwiseError", "KnowledgeBase", "Verdict"]
+__all__ = [
+    "Answer",
+    "Answerer",
+    "Entailer",
+    "Fact",
+    "FactwiseError",
+    "KnowledgeBase",
+    "Verdict",
+    "read_documents",
+]
 
 # Imported on first use, as torch takes seconds to load.
 _HOMES = {
@@ -21,6 +31,7 @@ _HOMES = {
     "Fact": "types",
     "KnowledgeBase": "knowledge.base",
     "Verdict": "types",
+    "read_documents": "documents",
 }
 
 if not TYPE_CHECKING:
