@@ -8,7 +8,6 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-import torch
 from safetensors.torch import load_file
 from tokenizers import Tokenizer
 
@@ -23,18 +22,15 @@ _EXPORT_VERSION = 2
 
 
 def load_exported(name: str, revision: str, task: Task) -> Backbone:
-    vnni = bool(torch.cpu.get_capabilities().get("avx512_vnni"))
-    key = f"{revision}-{task}-{'vnni' if vnni else 'plain'}-{_EXPORT_VERSION}"
+    key = f"{revision}-{task}-{_EXPORT_VERSION}"
     folder = cache_folder() / "backbones" / key
     if folder.exists():
         with suppress(Exception):  # Whatever is wrong with it, it can be made again.
             return _open(folder, revision)
         shutil.rmtree(folder, ignore_errors=True)
     from factwise.export.exporter import export
-    from factwise.export.quantiser import Scheme
 
-    # An answer is one of many nearly tied spans, so rounding changes it more often than a verdict.
-    export(name, revision, task, Scheme(shifted=task == "qa", narrow_sums=not vnni), folder)
+    export(name, revision, task, folder)
     return _open(folder, revision)
 
 

@@ -12,7 +12,7 @@ from safetensors.torch import save_file
 from torch import Tensor
 
 from factwise.errors import FactwiseError
-from factwise.export.quantiser import Scheme, quantise
+from factwise.export.rewriting import quantise
 from factwise.export.tensor_session import INPUTS, TensorSession
 from factwise.files.atomic import atomic_path
 from factwise.nn.pretrained.backbone import Backbone
@@ -23,7 +23,7 @@ _OPSET = 20
 _TOLERANCE = 1e-2
 
 
-def export(name: str, revision: str, task: Task, scheme: Scheme, folder: Path) -> None:
+def export(name: str, revision: str, task: Task, folder: Path) -> None:
     backbone = load_backbone(name, revision, task, torch.device("cpu"))
     logging.getLogger("factwise").info("preparing %s for fast prediction; this is done once", name)
     subwords = backbone.subwords
@@ -47,7 +47,7 @@ def export(name: str, revision: str, task: Task, scheme: Scheme, folder: Path) -
                 raise
             except Exception as error:  # Tracing fails in as many ways as there are models.
                 raise FactwiseError(f"{name} cannot be exported to ONNX; use --exact") from error
-            quantise(path, scheme)
+            quantise(path)
 
 
 def _trace(backbone: Backbone, module: torch.nn.Module, inputs: int, path: Path) -> None:

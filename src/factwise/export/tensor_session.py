@@ -12,7 +12,7 @@ INPUTS = ("embeddings", "mask", "types")
 
 class TensorSession:
     def __init__(self, path: Path) -> None:
-        self._session = Session(path, torch.get_num_threads())
+        self._session = Session(path, optimise=True)
 
     def __call__(self, *tensors: Tensor) -> Tensor:
         given = zip(INPUTS, tensors, strict=False)

@@ -1,0 +1,144 @@
+"""A transformer with int8 weights in ONNX Runtime. Each part loads when it is first needed."""
+
+import hashlib
+import json
+import logging
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from factwise.artifacts.cache import open_cached
+from factwise.artifacts.checkpoint import Checkpoint
+from factwise.errors import FactwiseError
+from factwise.files.places import cache_folder
+from factwise.runtime.batching import like_lengths
+from factwise.runtime.graphs import vocabulary
+from factwise.runtime.graphs.families import Architecture, Family, architecture_of
+from factwise.runtime.graphs.layout import layout_of
+from factwise.runtime.model import Logits
+from factwise.runtime.session import Session
+from factwise.runtime.subwords import Joined, Subwords
+from factwise.runtime.transformer import Head
+
+if TYPE_CHECKING:
+    from factwise.runtime.graphs.encoder import Encoder
+
+Floats = NDArray[np.float32]
+
+# Raise it when graphs change, so that older ones are not used.
+_VERSION = 3
+_GRAPH, _ARCHITECTURE = "graph.onnx", "architecture.json"
+
+
+class UnknownFamilyError(FactwiseError):
+    """The graph cannot be written from the weights alone."""
+
+
+class Backbone(ABC):
+    """A `Transformer` that can also start from embeddings, or stop halfway."""
+
+    table: NDArray[np.float16]  # [vocabulary, embedding size]
+
+    @property
+    @abstractmethod
+    def subwords(self) -> Subwords: ...
+
+    @abstractmethod
+    def whole(self, embeddings: Sequence[Floats], types: Sequence[Sequence[int]]) -> list[Logits]:
+        """For one batch of texts, each [subwords, size] and [subwords]."""
+
+    @abstractmethod
+    def lower_half(self, embeddings: Sequence[Floats]) -> list[Floats]:
+        """For one batch of texts, each [subwords, size] -> [subwords, state size]."""
+
+    def embedded(self, ids: Sequence[int]) -> Floats:
+        return self.table.take(ids, axis=0).astype(np.float32)
+
+    def __call__(self, inputs: Sequence[Joined]) -> list[Logits]:
+        found: dict[int, Logits] = {}
+        for batch in like_lengths([len(own.ids) for own in inputs], on_cpu=True):
+            embeddings = [self.embedded(inputs[index].ids) for index in batch]
+            logits = self.whole(embeddings, [inputs[index].types for index in batch])
+            found.update(zip(batch, logits, strict=True))
+        return [found[index] for index in range(len(inputs))]
+
+
+class BuiltBackbone(Backbone):
+    def __init__(self, checkpoint: Checkpoint, head: Head, adapter: Path | None) -> None:
+        self._checkpoint, self._head, self._adapter = checkpoint, head, adapter
+        self._folder = backbone_folder(checkpoint)
+        self._variant = hashlib.sha256(adapter.read_bytes()).hexdigest()[:16] if adapter else "own"
+        self._shape, self.table = open_cached(
+            self._folder / "vocabulary", self._write_vocabulary, _read_vocabulary
+        )
+
+    @cached_property
+    def subwords(self) -> Subwords:
+        folder = self._folder / "vocabulary"
+        return open_cached(folder, self._write_vocabulary, vocabulary.load_subwords)
+
+    def whole(self, embeddings: Sequence[Floats], types: Sequence[Sequence[int]]) -> list[Logits]:
+        layout = layout_of(list(map(len, embeddings)), self._shape)
+        flat_types = np.fromiter(chain.from_iterable(types), np.int64)
+        states = self._lower(tokens=np.concatenate(embeddings), types=flat_types, **layout)
+        logits = self._upper(tokens=states, **layout)
+        return np.split(logits, layout["firsts"][1:]) if self._head == "qa" else list(logits)
+
+    def lower_half(self, embeddings: Sequence[Floats]) -> list[Floats]:
+        layout = layout_of(list(map(len, embeddings)), self._shape)
+        tokens = np.concatenate(embeddings)
+        states = self._lower(tokens=tokens, types=np.zeros(len(tokens), np.int64), **layout)
+        return np.split(states, layout["firsts"][1:])
+
+    @cached_property
+    def _lower(self) -> Session:
+        return self._session("lower", lambda encoder: encoder.write_lower())
+
+    @cached_property
+    def _upper(self) -> Session:
+        return self._session(f"upper-{self._head}", lambda encoder: encoder.write_upper(self._head))
+
+    def _session(self, part: str, write: "Callable[[Encoder], None]") -> Session:
+        def make(folder: Path) -> None:
+            from factwise.runtime.graphs.encoder import Encoder
+
+            write(Encoder(folder / _GRAPH, self._checkpoint, self._shape, self._adapter))
+
+        folder = self._folder / f"{part}-{self._variant}"
+        return open_cached(folder, make, lambda folder: Session(folder / _GRAPH))
+
+    def _write_vocabulary(self, folder: Path) -> None:
+        checkpoint = self._checkpoint
+        shape = architecture_of(checkpoint)
+        subwords = vocabulary.published_subwords(checkpoint, shape.longest) if shape else None
+        if not shape or not subwords or not checkpoint.weights:
+            raise UnknownFamilyError(
+                f"{checkpoint.name} is no usual BERT, DistilBERT, RoBERTa or DeBERTa; use --exact"
+            )
+        announce(checkpoint)
+        name, weights = f"{shape.family.embeddings}.word_embeddings.weight", checkpoint.weights
+        vocabulary.save_table(weights.rows(name), weights.shapes[name], folder)
+        vocabulary.save_subwords(subwords, folder)
+        (folder / _ARCHITECTURE).write_text(json.dumps(asdict(shape)))
+        self.__dict__["subwords"] = subwords
+
+
+def backbone_folder(checkpoint: Checkpoint) -> Path:
+    return cache_folder() / "backbones" / f"{checkpoint.key}-{_VERSION}"
+
+
+def announce(checkpoint: Checkpoint) -> None:
+    message = "preparing %s for fast prediction; this is done once"
+    logging.getLogger("factwise").info(message, checkpoint.name)
+
+
+def _read_vocabulary(folder: Path) -> tuple[Architecture, NDArray[np.float16]]:
+    fields = json.loads((folder / _ARCHITECTURE).read_text())
+    return Architecture(Family(**fields.pop("family")), **fields), vocabulary.load_table(folder)

@@ -1,0 +1,59 @@
+"""Int8 matrix products for an ONNX graph.
+
+ONNX Runtime's own quantiser gives a whole batch one scale, so a row's result depends on its
+neighbours and one large value blurs all tokens. Here each token has its own scale.
+"""
+
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from factwise.runtime.graphs.builder import Graph
+
+Spread = Literal["centred", "shifted", "gelu"]
+"""What a token's codes span: a range around zero; its least to its greatest value, which halves
+the rounding error if outliers lie on one side, for two more passes; or what a GELU can give."""
+
+_NARROWEST = 32
+_GELU_LEAST, _GELU_ZERO = -0.17, 24
+_TINY = np.float32(1e-12)
+
+
+def product(graph: Graph, tokens: str, matrix: NDArray[np.float32], spread: Spread) -> str:
+    """[..., inputs] times a matrix of [outputs, inputs] -> [..., outputs]."""
+    if min(matrix.shape) < _NARROWEST:
+        return graph("MatMul", tokens, matrix.T)
+    codes, scales = _weight_codes(matrix)
+    if spread == "gelu":
+        zero, steps = _GELU_ZERO, 255 - _GELU_ZERO
+        sizes = graph("ReduceMax", tokens, [-1])
+        sizes = graph("Max", sizes, np.float32(-_GELU_LEAST * steps / zero))
+    elif spread == "shifted":
+        zero, steps = 0, 255
+        least = graph("ReduceMin", tokens, [-1])
+        tokens = graph("Sub", tokens, least)
+        sizes = graph("ReduceMax", tokens, [-1])
+    else:
+        zero, steps = 128, 127
+        sizes = graph("ReduceMax", graph("Abs", tokens), [-1])
+    step, zero_code = np.float32(1 / steps), np.uint8(zero)
+    coded = graph("QuantizeLinear", graph("Div", tokens, sizes), step, zero_code)
+    result = graph("MatMulIntegerToFloat", coded, codes.T, step, scales, zero_code)
+    result = graph("Mul", result, sizes)
+    if spread == "shifted":
+        result = graph(
+            "Add", result, graph("Mul", least, codes.sum(axis=1, dtype=np.float32) * scales)
+        )
+    return result
+
+
+def _weight_codes(matrix: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+    """[outputs, inputs] as codes of that shape, and a scale for each output."""
+    # Without VNNI, the products of each two weights are summed in 16 bits. Their codes must add
+    # to at most 128, as 128 * 255 fits. One scheme for all processors lets them share a cache.
+    pairs = matrix[:, :-1:2] + matrix[:, 1::2]
+    ends = [end for own in (matrix, pairs) for end in (own.max(axis=1), -own.min(axis=1))]
+    scales = np.max(ends, axis=0) / 127 + _TINY
+    scaled = matrix / scales[:, None]
+    return np.rint(scaled, out=scaled).astype(np.int8), scales
