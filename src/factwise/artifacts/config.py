@@ -68,3 +68,27 @@ class PretrainedConfig(ModelConfig):
             return {**fields, "format_version": 2}
         del fields["first_token_abstains"]
         return fields
+
+
+class EvidenceConfig(ModelConfig):
+    """A backbone that reads facts after the premise, with an adapter unless `rank` is 0.
+
+    `refiner` names a shipped model whose reader tells which terms are other names, and `first`
+    one that judges pairs without facts, and is believed where it is `first_sure` or more sure.
+    """
+
+    kind: Literal["evidence"] = "evidence"
+    task: Literal["nli"] = "nli"
+    backbone: str
+    revision: Annotated[str, Field(pattern=r"^[0-9a-f]{40}$")]
+    rank: Annotated[int, Field(ge=0, le=1024)]
+    temperature: Annotated[float, Field(gt=0, allow_inf_nan=False)] = 1
+    refiner: str | None = None
+    first: str | None = None
+    first_sure: Annotated[float, Field(ge=0, le=1)] = 1
+
+    def stored(self) -> dict[str, object]:
+        return {**super().stored(), "format_version": 2}
+
+
+AnyConfig = LiteConfig | PretrainedConfig | EvidenceConfig

@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import ValidationError
 from safetensors import SafetensorError
 
-from factwise.artifacts.config import LiteConfig, PretrainedConfig
+from factwise.artifacts.config import AnyConfig, EvidenceConfig, LiteConfig, PretrainedConfig
 from factwise.artifacts.vectors import VECTORS_FILE
 from factwise.errors import FactwiseError, file_error, first_problem
 from factwise.files.json_files import read_json
@@ -22,6 +22,7 @@ CONFIG_FILE = "config.json"
 WEIGHTS_FILE = "model.safetensors"
 RECORD_FILE = "training.json"
 
+_KINDS: dict[str, type[AnyConfig]] = {"pretrained": PretrainedConfig, "evidence": EvidenceConfig}
 _REMEDY = "copy the model folder again"
 
 
@@ -34,7 +35,7 @@ def find_model(name: PathArgument) -> Path:
     return Path(name)
 
 
-def read_config(folder: Path) -> LiteConfig | PretrainedConfig:
+def read_config(folder: Path) -> AnyConfig:
     path = folder / CONFIG_FILE
     fields = read_json(path)
     version = fields.pop("format_version", None) if isinstance(fields, dict) else None
@@ -47,8 +48,7 @@ def read_config(folder: Path) -> LiteConfig | PretrainedConfig:
             f"{FORMAT_VERSION}; upgrade factwise",
         )
     try:
-        kind = PretrainedConfig if fields.get("kind") == "pretrained" else LiteConfig
-        return kind.model_validate(fields)
+        return _KINDS.get(str(fields.get("kind")), LiteConfig).model_validate(fields)
     except ValidationError as error:
         raise file_error(path, f"damaged ({first_problem(error)}); {_REMEDY}") from None
 
@@ -68,7 +68,7 @@ def intact(path: Path) -> Iterator[None]:
         raise file_error(path, f"missing, damaged or cut short; {_REMEDY}") from None
 
 
-def checked_config(name: PathArgument, task: Task | None) -> LiteConfig | PretrainedConfig:
+def checked_config(name: PathArgument, task: Task | None) -> AnyConfig:
     """The config of a model that must be one for this task, if a task is given."""
     config = read_config(find_model(name))
     if task not in (None, config.task):

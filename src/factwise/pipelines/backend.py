@@ -2,10 +2,11 @@
 
 import torch
 
-from factwise.artifacts.config import PretrainedConfig
+from factwise.artifacts.config import EvidenceConfig, PretrainedConfig
 from factwise.artifacts.folder import checked_config, find_model, intact
 from factwise.artifacts.vectors import VECTORS_FILE, load_vectors
 from factwise.files.places import PathArgument
+from factwise.nn.adapted import AdaptedModel
 from factwise.nn.lite.model import LiteModel
 from factwise.nn.model import TorchModel, choose_device
 from factwise.nn.pretrained.backbone import Backbone
@@ -25,7 +26,13 @@ def load_model(
     # Loading must not use up the caller's random numbers.
     with torch.random.fork_rng(devices=[]):
         model: TorchModel
-        if isinstance(config, PretrainedConfig):
+        if isinstance(config, EvidenceConfig):
+            from factwise.nn.pretrained.hub import load_backbone
+
+            model = AdaptedModel(
+                config, load_backbone(config.backbone, config.revision, "nli", device)
+            )
+        elif isinstance(config, PretrainedConfig):
             model = PretrainedModel(config, _backbone(config, device, exact=exact))
         else:
             with intact(folder / VECTORS_FILE):

@@ -24,6 +24,7 @@ class ModelInput:
     second: Tokens
     background: Sequence[str] = ()
     user: Sequence[str] = ()
+    thorough: bool = False  # Whether to pass over a model's quick first stage.
 
     @classmethod
     def of(cls, first: Tokens, second: Tokens, found: RetrievedFacts) -> "ModelInput":
@@ -46,6 +47,10 @@ class Model(ABC):
     def fits(self, first: Tokens, second: Tokens) -> bool:
         """Whether the model can read these texts at once."""
         return True
+
+    def readable(self, first: Tokens, second: Tokens, facts: Sequence[str]) -> Sequence[str]:
+        """Those of the facts that the model has room for."""
+        return facts
 
     @abstractmethod
     def predict(self, inputs: Sequence[ModelInput]) -> list[Logits]:

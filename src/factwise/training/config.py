@@ -39,6 +39,9 @@ class TrainingConfig(BaseModel):
     backbone: str | None = Field(
         None, description="Fit a refiner to this frozen model, from Hugging Face or a folder."
     )
+    adapter: Annotated[int, Field(ge=1, le=1024)] | None = Field(
+        None, description="Fit an adapter of this rank instead, which reads facts as evidence."
+    )
     backbone_share: Share = Field(
         0.2, description="The share of teaching examples that also go through the backbone."
     )
@@ -105,7 +108,8 @@ class TrainingConfig(BaseModel):
     dropout: Rate = Field(0.2, description="On word embeddings, with one mask for a batch.")
     inner_dropout: Rate = Field(0, description="On vectors and inside the task model.")
     precision: Literal["auto", "float32", "mixed"] = Field(
-        "auto", description="Auto is mixed on a GPU. Mixed also uses bfloat16 on a CPU that has it."
+        "auto",
+        description="Auto is mixed on a GPU. On a CPU, mixed uses bfloat16 or else some int8.",
     )
     seed: Annotated[int, Field(ge=0, lt=2**32)] = Field(
         0, description="Fixes the weights, the order and the sample."

@@ -6,7 +6,14 @@ from pathlib import Path
 
 import torch
 
-from factwise.artifacts.config import LiteConfig, NetworkConfig, PretrainedConfig, Step
+from factwise.artifacts.config import (
+    EvidenceConfig,
+    LiteConfig,
+    NetworkConfig,
+    PretrainedConfig,
+    Step,
+)
+from factwise.artifacts.folder import checked_config, find_model
 from factwise.artifacts.vectors import VectorTable, principal_components, shipped_vectors
 from factwise.errors import FactwiseError
 from factwise.nn.lite.model import LiteModel
@@ -16,6 +23,7 @@ from factwise.nn.pretrained.model import PretrainedModel
 from factwise.pipelines.backend import load_model
 from factwise.retrieval.finder import NO_BACKGROUND, background_name
 from factwise.text.tokens import words_of
+from factwise.training.adapters import continued_adapter, new_adapter
 from factwise.training.config import TrainingConfig
 from factwise.training.data import Data
 from factwise.training.glove import read_glove
@@ -45,10 +53,15 @@ def first_model(config: TrainingConfig, data: Data, device: torch.device) -> Tor
         "abstains": data.task == "qa" and config.wrong_paragraphs > 0,
     }
     if config.init:
-        fixed = {"backbone", "backbone_abstains", "width", *_LITE_ONLY}
+        fixed = {"backbone", "adapter", "backbone_abstains", "width", *_LITE_ONLY}
         _refuse(config, fixed, "is fixed by the model that init names")
+        if isinstance(own := checked_config(config.init, data.task), EvidenceConfig):
+            return continued_adapter(config, own, find_model(config.init), device)
         old = load_model(config.init, device, task=data.task)
         return _continued(config, old, common)
+    if config.adapter:
+        _refuse(config, {"teaching", "width", *_LITE_ONLY}, "does not apply to an adapter")
+        return new_adapter(config, data.task, device)
     if config.backbone:
         _refuse(config, {"teaching", *_LITE_ONLY}, "does not apply to a backbone")
         return _in_front_of(config.backbone, config, data.task, device)

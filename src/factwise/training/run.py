@@ -7,12 +7,15 @@ from typing import Any
 from factwise.artifacts.folder import check_replaceable
 from factwise.errors import FactwiseError, file_error
 from factwise.evaluation.metrics import MAIN_MEASURE, report
+from factwise.nn.adapted import AdaptedModel
 from factwise.nn.model import TorchModel
 from factwise.nn.pretrained.model import PretrainedModel
 from factwise.nn.storage import save_model
 from factwise.pipelines.runs import predictor_for, results
 from factwise.retrieval.finder import FactFinder, open_background
 from factwise.runtime.kernels import limit_kernel_caches
+from factwise.training.adapter_dataset import AdapterDataset
+from factwise.training.adapters import calibrate_temperature
 from factwise.training.calibration import calibrate
 from factwise.training.config import TrainingConfig
 from factwise.training.data import Data, read_data
@@ -58,6 +61,8 @@ def train(config: TrainingConfig, listener: Listener) -> dict[str, Any]:
         and not model.config.first_token_abstains
     ):
         calibrate(model, data.train)
+    if isinstance(model, AdaptedModel):
+        calibrate_temperature(model, data.dev)
     record = {
         "settings": {name: _portable(value) for name, value in config if name != "output"},
         "train_rows": len(dataset),
@@ -76,6 +81,8 @@ def train(config: TrainingConfig, listener: Listener) -> dict[str, Any]:
 
 
 def _dataset(config: TrainingConfig, data: Data, model: TorchModel, finder: FactFinder) -> Dataset:
+    if isinstance(model, AdaptedModel):
+        return AdapterDataset(data.train, model, data.skipped)
     if isinstance(model, PretrainedModel):
         generator = generator_for(data.task, data.train)
         return RefinerDataset(generator, len(data.train), model, config.backbone_share)
