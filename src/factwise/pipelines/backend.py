@@ -15,6 +15,12 @@ from factwise.nn.storage import load_weights
 from factwise.types import Task
 
 
+def load_adapted(folder: PathArgument, device: str) -> AdaptedModel:
+    model = load_model(folder, choose_device(device))
+    assert isinstance(model, AdaptedModel)
+    return model
+
+
 def load_on(name: PathArgument, device: str | None, *, task: Task, exact: bool) -> TorchModel:
     return load_model(name, choose_device(device), task=task, exact=exact)
 

@@ -31,9 +31,10 @@ class Window:
     found: RetrievedFacts
     core: range
     document: str | None = None
+    thorough: bool = False
 
     def model_input(self) -> ModelInput:
-        return ModelInput.of(self.first, self.second, self.found)
+        return ModelInput.of(self.first, self.second, self.found, thorough=self.thorough)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,9 +61,7 @@ class Pipeline(ABC, Generic[Query, Result]):
         """The best results, at least one."""
 
     def _window(self, first: Tokens, second: Tokens, given: Sequence[str]) -> Window:
-        found = self.finder.find(first, second, given)
-        if found.user and not self.model.reads_user_facts:
-            raise FactwiseError("this model was trained without knowledge and reads no facts")
+        found = readable(self.model, first, second, self.finder.find(first, second, given))
         return Window(first, second, found, range(len(first)))
 
     def run(
@@ -126,7 +125,8 @@ class Pipeline(ABC, Generic[Query, Result]):
             (fact, i) for i, w in enumerate(windows) for fact in w.found.facts if fact in asked
         ]
         inputs = [
-            replace(windows[i], found=windows[i].found.without(f)).model_input() for f, i in trials
+            replace(windows[i], found=windows[i].found.without(f), thorough=True).model_input()
+            for f, i in trials
         ]
         without = {fact: list(logits) for fact in asked}
         for (fact, index), trial in zip(trials, self.model.predict(inputs), strict=True):
@@ -144,6 +144,15 @@ class Pipeline(ABC, Generic[Query, Result]):
             )
             for candidate in candidates
         ]
+
+
+def readable(model: Model, first: Tokens, second: Tokens, found: RetrievedFacts) -> RetrievedFacts:
+    """Without the facts that the model has no room for. Those of the user are counted."""
+    if found.user and not model.reads_user_facts:
+        raise FactwiseError("this model was trained without knowledge and reads no facts")
+    kept = set(model.readable(first, second, [fact.text for fact in found.user]))
+    user = [fact for fact in found.user if fact.text in kept]
+    return replace(found, user=user, left_out=found.left_out + len(found.user) - len(user))
 
 
 def fitting(

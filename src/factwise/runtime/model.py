@@ -27,8 +27,11 @@ class ModelInput:
     thorough: bool = False  # Whether to pass over a model's quick first stage.
 
     @classmethod
-    def of(cls, first: Tokens, second: Tokens, found: RetrievedFacts) -> "ModelInput":
-        return cls(first, second, [f.text for f in found.background], [f.text for f in found.user])
+    def of(
+        cls, first: Tokens, second: Tokens, found: RetrievedFacts, *, thorough: bool = False
+    ) -> "ModelInput":
+        background, user = ([fact.text for fact in own] for own in (found.background, found.user))
+        return cls(first, second, background, user, thorough)
 
     def size(self) -> int:
         """About how many tokens that is."""
