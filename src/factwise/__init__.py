@@ -9,16 +9,19 @@ if TYPE_CHECKING:
     from factwise.documents import read_documents
     from factwise.knowledge.base import KnowledgeBase
     from factwise.pipelines.answerer import Answerer
+    from factwise.pipelines.checker import Checker
     from factwise.pipelines.entailer import Entailer
-    from factwise.types import Answer, Fact, Verdict
+    from factwise.types import Answer, Fact, Report, Verdict
 
 __all__ = [
     "Answer",
     "Answerer",
+    "Checker",
     "Entailer",
     "Fact",
     "FactwiseError",
     "KnowledgeBase",
+    "Report",
     "Verdict",
     "read_documents",
 ]
@@ -27,9 +30,11 @@ __all__ = [
 _HOMES = {
     "Answer": "types",
     "Answerer": "pipelines.answerer",
+    "Checker": "pipelines.checker",
     "Entailer": "pipelines.entailer",
     "Fact": "types",
     "KnowledgeBase": "knowledge.base",
+    "Report": "types",
     "Verdict": "types",
     "read_documents": "documents",
 }

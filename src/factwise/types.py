@@ -1,6 +1,6 @@
 """The values that pass between the parts of the package."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
@@ -8,6 +8,7 @@ Task = Literal["nli", "qa"]
 
 
 LABELS = ("entailment", "neutral", "contradiction")
+NO_CLAIM, NOT_CHECKED = "no_claim", "not_checked"
 
 
 USER_SOURCE = "user"
@@ -112,8 +113,58 @@ class Answer:
     page: int | None = None
 
 
-def as_json(result: Verdict | Answer) -> dict[str, Any]:
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """`text` is the document's `[start:end]`. `page` and `line` count from 1, where it has them."""
+
+    document: str | None
+    start: int
+    end: int
+    text: str
+    page: int | None
+    line: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class CheckedSentence:
+    """`text` is the response's `[start:end]`. `score` is higher the better it is supported.
+
+    `label` is one of `LABELS`, `NO_CLAIM` or `NOT_CHECKED`. The best `evidence` comes first.
+    """
+
+    text: str
+    start: int
+    end: int
+    label: str
+    score: float
+    evidence: list[Evidence]
+    facts: list[Fact]
+
+    @property
+    def supported(self) -> bool:
+        return self.label in ("entailment", NO_CLAIM)
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """A response is `supported` if all of its sentences are; `score` is the lowest of theirs."""
+
+    supported: bool
+    score: float
+    sentences: list[CheckedSentence]
+
+    @classmethod
+    def of(cls, sentences: Iterable[CheckedSentence]) -> "Report":
+        own = list(sentences)
+        return cls(all(s.supported for s in own), min((s.score for s in own), default=1.0), own)
+
+
+def as_json(result: Verdict | Answer | CheckedSentence | Report) -> dict[str, Any]:
     fields = {name: getattr(result, name) for name in result.__slots__}
+    if isinstance(result, Report):
+        return {**fields, "sentences": list(map(as_json, result.sentences))}
+    if isinstance(result, CheckedSentence):
+        fields["evidence"] = list(map(asdict, result.evidence))
     if isinstance(result, Verdict):
         fields["evidence"] = asdict(result.evidence)
     return {**fields, "facts": [fact_json(fact) for fact in result.facts]}

@@ -1,16 +1,34 @@
-"""What callers pass, checked and made into pairs and questions."""
+"""What callers pass, checked and made into pairs, questions and responses."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import TypeVar
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from factwise.errors import FactwiseError, excerpt
 from factwise.text.checks import MAX_DOCUMENT_CHARACTERS, checked_fact, checked_query, checked_text
 from factwise.types import Document, Pair, Question
 
+if TYPE_CHECKING:
+    from factwise.retrieval.index import Sources
+
 MAX_FACTS_PER_CALL = 1_000
+MAX_RESPONSE_CHARACTERS = 1_000_000
+DEFAULT_THRESHOLD = 0.5
 
 
 Query = TypeVar("Query")
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    """A text to check. `supported` is the gold label, where a file gives one."""
+
+    text: str
+    sources: "Sources"
+    facts: tuple[str, ...] = ()
+    question: str = ""
+    threshold: float = DEFAULT_THRESHOLD
+    supported: bool | None = None
 
 
 def checked_facts(facts: object) -> tuple[str, ...]:
@@ -57,14 +75,36 @@ def checked_search(question: object, documents: object, facts: object = None) ->
     )
 
 
+def checked_response(
+    response: object,
+    sources: object,
+    facts: object = None,
+    question: object = None,
+    threshold: object = None,
+) -> Response:
+    """The sources are checked as they are indexed."""
+    text = checked_text(response, "response", MAX_RESPONSE_CHARACTERS)
+    if sources is None:
+        raise FactwiseError("the sources are missing")
+    least = DEFAULT_THRESHOLD if threshold is None else threshold
+    if isinstance(least, bool) or not isinstance(least, int | float) or not 0 <= least <= 1:
+        raise FactwiseError(f"the threshold must be a number from 0 to 1, not {excerpt(least)}")
+    is_blank = question is None or (isinstance(question, str) and not question.strip())
+    asked = "" if is_blank else checked_query(question, "question")
+    return Response(text, cast("Sources", sources), checked_facts(facts), asked, least)
+
+
 def checked_rows(
-    rows: Iterable[object], names: tuple[str, str], check: Callable[..., Query]
+    rows: Iterable[object],
+    names: tuple[str, str],
+    check: Callable[..., Query],
+    optional: tuple[str, ...] = ("facts",),
 ) -> Iterator[Query]:
     """Rows given in Python: mappings with these two names, or tuples, each with optional facts."""
     for number, row in enumerate(rows, start=1):
         try:
             if isinstance(row, Mapping):
-                query = check(*map(row.get, (*names, "facts")))
+                query = check(*map(row.get, (*names, *optional)))
             elif isinstance(row, tuple | list) and len(row) in (2, 3):
                 query = check(*row)
             else:

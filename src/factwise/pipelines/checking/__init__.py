@@ -1,0 +1,1 @@
+"""The steps of checking a response: its claims, their evidence, and a score for each."""

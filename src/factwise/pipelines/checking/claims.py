@@ -1,0 +1,111 @@
+"""A response's sentences, each worded so that it can be judged alone."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from factwise.documents import Block, parse_text
+from factwise.pipelines.checking.framing import claim_in, is_question
+from factwise.pipelines.checking.pronouns import AUXILIARIES, points_back, resolved
+from factwise.text.citations import citations_blanked
+from factwise.text.sentences import split_paragraph
+from factwise.types import Span
+
+_YES_OR_NO = re.compile(r"(?i)(?:yes|no|nope|yep|correct|not at all)(?:\W*$|\s?[,!:—–-]\s)")
+_DENIAL = re.compile(r"(?i)\b(?:not|no|never|cannot|except|exclu\w+|prohibit\w+|avoid)\b|n't\b")
+_STEPS = re.compile(r"(?i)\b(?:steps|as follows|instructions|tips|methods|ways)\b")
+_LIST_WORDS = re.compile(r"(?i),? (?:as follows|the following|below)(?=:$)")
+_BLANKS = re.compile("\u200b+")
+_SHORT_WORDS = 6
+_CONTEXT_CHARACTERS = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """`text` is what the sentence at `span` asserts, or empty. `context` helps to find evidence.
+
+    One that is not `checkable` asserts something that no model here can judge.
+    """
+
+    span: Span
+    text: str
+    context: str = ""
+    checkable: bool = True
+
+
+def claims_of(response: str, question: str = "") -> list[Claim]:
+    claims: list[Claim] = []
+    asked, previous = question, ""
+    blocks = parse_text(_blanked(response)).blocks
+    for block, following in pairwise([*blocks, None]):
+        assert block is not None
+        for number, (span, sentence, is_last) in enumerate(_sentences(block)):
+            text = claim_in(sentence) if block.kind != "code" else sentence
+            if _is_title(block, text) or (is_last and _introduces(text, following)):
+                text = ""
+            context = [question, *block.headings[-1:], previous if points_back(text) else ""]
+            checkable = block.kind != "code"
+            if text and block.kind == "item" and not number:
+                text = _under_lead(text, block.lead)
+                context.append(block.lead)
+            elif text and asked and _is_short_answer(text):
+                text = f"{asked.strip().rstrip('?')}? {text}"
+            elif answer := _YES_OR_NO.match(text):
+                text = claim_in(text[answer.end() :])
+                checkable = bool(text) or len(blocks) > 1 or not is_last or number > 0
+            text = resolved(text, previous)
+            joined = " ".join(part[:_CONTEXT_CHARACTERS] for part in context if part)
+            claims.append(Claim(span, text, joined, checkable))
+            asked = sentence if is_question(sentence) else "" if text else asked
+            previous = text or previous
+    return claims
+
+
+def _blanked(response: str) -> str:
+    """Citations become spaces, which part no sentence and keep every offset."""
+    return _BLANKS.sub(lambda blanks: "\xa0" * len(blanks[0]), citations_blanked(response))
+
+
+def _sentences(block: Block) -> Iterator[tuple[Span, str, bool]]:
+    """Each with its place in the response, and whether it is the block's last."""
+    if block.kind in ("row", "code"):
+        yield Span(block.start, block.end), block.text, True
+        return
+    spans = split_paragraph(block.text)
+    for span in spans:
+        text = re.sub(r"\s+(?=[.,;:!?](?:\s|$))", "", block.text[span.start : span.end])
+        yield block.locate(span.start, span.end), " ".join(text.split()), span is spans[-1]
+
+
+def _is_title(block: Block, text: str) -> bool:
+    """A heading claims nothing unless it has a verb or a number."""
+    is_label = block.kind == "heading" or text.endswith(":")
+    words = text.lower().split()
+    is_plain = len(words) <= _SHORT_WORDS and AUXILIARIES.isdisjoint(words)
+    return is_label and is_plain and not re.search(r"\d", text)
+
+
+def _introduces(text: str, following: Block | None) -> bool:
+    """A lead-in is judged with each of its items, unless it has numbers of its own."""
+    is_lead = text.endswith(":") and following is not None and following.kind in ("item", "row")
+    return is_lead and not re.search(r"\d", text)
+
+
+def _under_lead(item: str, lead: str) -> str:
+    *_, last = split_paragraph(lead) or [Span(0, 0)]
+    words = " ".join(lead[last.start :].split())
+    if not words.endswith(":"):
+        return item
+    opening = claim_in(words) or (words if _DENIAL.search(words) else "")
+    if not opening or (_STEPS.search(opening) and not _DENIAL.search(opening)):
+        return item
+    return f"{_LIST_WORDS.sub('', opening)} {item}"
+
+
+def _is_short_answer(text: str) -> bool:
+    words = text.lower().rstrip(".!").split()
+    if len(words) > _SHORT_WORDS:
+        return False
+    is_phrase = len(words) <= 4 and AUXILIARIES.isdisjoint(words)
+    return is_phrase or _YES_OR_NO.match(text) is not None

@@ -1,0 +1,95 @@
+"""From a response's claims to its checked sentences."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from factwise.errors import FactwiseError
+from factwise.pipelines.checking.claims import Claim, claims_of
+from factwise.pipelines.checking.evidence import Excerpt, Gathered
+from factwise.pipelines.checking.reading import EvidenceReader
+from factwise.pipelines.checking.scorer import shipped_scorer
+from factwise.pipelines.checking.wording import Wording, is_copied, wording_of
+from factwise.pipelines.inputs import Response
+from factwise.pipelines.pipeline import Window
+from factwise.retrieval.index import PassageIndex, index_of
+from factwise.runtime.logits import softmax
+from factwise.text.language import is_english
+from factwise.text.tokens import tokenize, words_of
+from factwise.types import NO_CLAIM, NOT_CHECKED, CheckedSentence, Evidence
+
+
+@dataclass(frozen=True, slots=True)
+class Pending:
+    """A sentence that waits for the model. It is one of so many `claims` in its response."""
+
+    response: Response
+    claim: Claim
+    claims: int
+    gathered: Gathered
+    window: Window
+    wording: Wording
+
+    def checked(self, probabilities: Sequence[float]) -> CheckedSentence:
+        score = shipped_scorer().score(probabilities, self.wording, self.claims)
+        _, neutral, contradiction = probabilities
+        label = "contradiction" if contradiction > neutral else "neutral"
+        if score >= self.response.threshold and not self.wording.is_altered:
+            label = "entailment"
+        span, evidence = self.claim.span, list(map(_evidence, self.gathered.excerpts))
+        text, facts = self.response.text[span.start : span.end], self.window.found.facts
+        return CheckedSentence(text, span.start, span.end, label, score, evidence, facts)
+
+
+Step = Pending | CheckedSentence
+
+
+class Judge(EvidenceReader):
+    def steps(self, response: Response) -> Iterator[Step]:
+        """Each sentence in order, already checked if it needs no model."""
+        index = index_of(response.sources)
+        claims = claims_of(response.text, response.question)
+        count = sum(bool(claim.text) for claim in claims)
+        return (self._step(response, index, claim, count) for claim in claims)
+
+    def finish(self, steps: Sequence[Step]) -> list[CheckedSentence]:
+        """All that wait go through the model in one batch."""
+        inputs = [step.window.model_input() for step in steps if isinstance(step, Pending)]
+        shares = (
+            softmax(logits).tolist() for logits in (self.model.predict(inputs) if inputs else ())
+        )
+        return [s.checked(next(shares)) if isinstance(s, Pending) else s for s in steps]
+
+    def _step(self, response: Response, index: PassageIndex, claim: Claim, count: int) -> Step:
+        def settled(label: str, score: float, *excerpts: Excerpt) -> CheckedSentence:
+            start, end, evidence = claim.span.start, claim.span.end, list(map(_evidence, excerpts))
+            return CheckedSentence(response.text[start:end], start, end, label, score, evidence, [])
+
+        if not claim.text:
+            return settled(NO_CLAIM, 1.0) if claim.checkable else settled(NOT_CHECKED, 0.0)
+        if not self.model.fits(tokenize("text"), tokenize(claim.text)):
+            return settled(NOT_CHECKED, 0.0)
+        if not (found := self.read(index, claim.text, claim.context, response.facts)):
+            raise FactwiseError("the sources are empty; give the text to check against")
+        gathered, window = found
+        facts = [fact.text for fact in window.found.user]
+        jargon = {word for fact in facts for word in words_of(fact)}
+        if not is_english(claim.text, jargon) or not is_english(gathered.text, jargon):
+            return settled(NOT_CHECKED, 0.0)
+        if is_copied(claim.text, gathered):
+            return settled("entailment", 1.0, gathered.excerpts[0])
+        if not claim.checkable:
+            return settled(NOT_CHECKED, 0.0)
+        wording = wording_of(claim.text, gathered, [*facts, response.question])
+        return Pending(response, claim, count, gathered, window, wording)
+
+
+def _evidence(excerpt: Excerpt) -> Evidence:
+    place, parsed = excerpt.place, excerpt.passage.parsed
+    return Evidence(
+        excerpt.passage.document,
+        place.start,
+        place.end,
+        parsed.text[place.start : place.end],
+        parsed.page_at(place.start),
+        parsed.line_at(place.start),
+    )
