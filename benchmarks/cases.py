@@ -1,4 +1,4 @@
-"""Entailment as users meet it: freely written, model-labelled cases, InferBERT, and ontologies."""
+"""Entailment with facts: our own model-labelled cases, two public sets, and ontologies."""
 
 import tempfile
 from collections import Counter
@@ -50,14 +50,12 @@ def inferbert(predictor: AnyPredictor) -> dict[str, Any]:
         category: {
             "rows": len(pairs),
             "with_facts": mean_score(predictor, pairs),
-            "without": mean_score(predictor, (replace(pair, facts=()) for pair in pairs)),
         }
         for category, pairs in by_category.items()
     }
     total = sum(own["rows"] for own in result.values())
     return result | {
-        key: sum(own[key] * own["rows"] for own in result.values()) / total
-        for key in ("with_facts", "without")
+        "with_facts": sum(r["with_facts"] * r["rows"] for r in result.values()) / total
     }
 
 
@@ -88,6 +86,7 @@ def ontology(predictor: AnyPredictor, name: str) -> dict[str, float]:
 def main() -> None:
     name, _, predictor = chosen_model(__doc__)
     result = {"written": written_cases(predictor), "inferbert": inferbert(predictor)}
+    result["leap_of_thought"] = mean_score(predictor, examples("nli/leap_of_thought/dev.jsonl.gz"))
     save(f"cases-{name}", result | {own: ontology(predictor, own) for own in ONTOLOGY_FRAMES})
 
 

@@ -14,8 +14,6 @@ from random import Random
 from statistics import fmean
 from typing import Any, NamedTuple
 
-import torch
-
 from factwise.artifacts.folder import find_model, read_config
 from factwise.evaluation.metrics import score_of
 from factwise.evaluation.readers.examples import labelled_examples
@@ -25,6 +23,8 @@ from factwise.pipelines.runs import PREDICTORS, AnyPredictor, results
 
 RESULTS = Path(__file__).with_name("results")
 FACTWISE = [sys.executable, "-m", "factwise"]
+_CPU_INFO = Path("/proc/cpuinfo")
+_INSTRUCTIONS = ("amx_int8", "avx512_vnni", "avx_vnni", "avx512f", "avx2")
 
 # A child's peak memory starts at its parent's, so a small process stands between.
 _LAUNCHER = """
@@ -98,9 +98,12 @@ def measured(command: Sequence[object], **environment: str) -> Measured:
 
 
 def hardware() -> str:
-    if torch.cuda.is_available():
-        return torch.cuda.get_device_name()
-    return f"{os.cpu_count()} {platform.machine()} cores, {torch.backends.cpu.get_cpu_capability()}"
+    """The processor, and the widest of its instructions that int8 products use."""
+    lines = _CPU_INFO.read_text().splitlines() if _CPU_INFO.exists() else []
+    fields = {name.strip(): value.strip() for name, _, value in (n.partition(":") for n in lines)}
+    widest = [name.upper() for name in _INSTRUCTIONS if name in fields.get("flags", "").split()]
+    processor = fields.get("model name", platform.machine())
+    return ", ".join([processor, f"{os.cpu_count()} cores", *widest[:1]])
 
 
 def rounded(value: Any) -> Any:

@@ -7,16 +7,8 @@ from statistics import fmean
 from typing import Any
 
 from benchmarks.common import chosen_model, data, examples, mean_score, records, save, scores
-from factwise.pipelines.runs import AnyPredictor, parts_of
+from factwise.pipelines.runs import AnyPredictor
 from factwise.types import Pair
-
-
-def pasted(example: Any) -> Any:
-    """The facts as text, in front of the premise or the question."""
-    field = "premise" if isinstance(example, Pair) else "question"
-    return replace(
-        example, facts=(), **{field: " ".join([*example.facts, getattr(example, field)])}
-    )
 
 
 def entailment(predictor: AnyPredictor, rows: list[dict], pairs: list[Pair]) -> dict[str, float]:
@@ -47,16 +39,10 @@ def main() -> None:
         if "original" in row
     ]
     result: dict[str, Any] = {"before_renaming": mean_score(predictor, originals)}
-    # With no facts, a pretrained model is its bare backbone.
-    with_peer = parts_of(predictor)[0].config.kind == "pretrained" and name.endswith("exact")
     if task == "qa":
         result["f1"] = mean_score(predictor, own)
-        if with_peer:
-            result["pasted"] = mean_score(predictor, map(pasted, own))
     else:
         result |= entailment(predictor, rows, own)
-        if with_peer:
-            result["pasted"] = entailment(predictor, rows, list(map(pasted, own)))
         overrides = [pair for row, pair in zip(rows, own, strict=True) if row["kind"] == "override"]
         others = [fact for row in rows if row["kind"] == "rename" for fact in row["facts"]]
         result["deciding_fact_leads"] = deciding_fact_leads(predictor, overrides, others)
