@@ -1,18 +1,22 @@
 """`read_documents`: files and folders to documents by name."""
 
 import os
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from factwise.documents.blocks import Documents, ParsedDocument
-from factwise.documents.formats import read_document
+from factwise.documents.cache import prune, read_document
+from factwise.documents.formats import PARSERS, suffix_of, why_unread
 from factwise.documents.limits import MAX_FILE_BYTES, MAX_FILES, MAX_TOTAL_CHARACTERS
 from factwise.errors import FactwiseError, excerpt, file_error
 from factwise.files.places import PathArgument
 
 Progress = Callable[[str, int, int], None]
 """Called with the stage's name, how much of it is done, and how much there is."""
+
+_MOST_NAMED = 3
 
 
 def read_documents(
@@ -27,11 +31,9 @@ def read_documents(
     problems: list[str] = []
     files: dict[Path, tuple[str, Path]] = {}
     for root in roots:
-        for path in _files_in(root, problems) if root.is_dir() else [root]:
+        for path in _documents_in(root, problems) if root.is_dir() else [root]:
             name = path.relative_to(root) if len(roots) == 1 and path != root else path
             files.setdefault(Path(os.path.realpath(path)), (name.as_posix(), path))
-            if len(files) > MAX_FILES:
-                raise file_error(root, f"has over {MAX_FILES:,} files; name a smaller folder")
 
     documents, size = {}, 0
     for done, (name, path) in enumerate(files.values()):
@@ -50,6 +52,7 @@ def read_documents(
             raise file_error(path, cause)
     if progress:
         progress("reading", len(files), len(files))
+    prune()
     if not documents:
         cause = f"no file can be read; {problems[0]}" if problems else "holds no documents"
         raise file_error(", ".join(map(str, roots)), cause)
@@ -71,6 +74,25 @@ def _roots(paths: Iterable[PathArgument | Iterable[PathArgument]]) -> list[Path]
     if not roots:
         raise FactwiseError("name at least one file or folder to read")
     return roots
+
+
+def _documents_in(root: Path, problems: list[str]) -> Iterator[Path]:
+    """Files of other types are reported, and many of one type share a line."""
+    others: dict[str, list[Path]] = defaultdict(list)
+    for count, path in enumerate(_files_in(root, problems)):
+        if count >= MAX_FILES:
+            raise file_error(root, f"has over {MAX_FILES:,} files; name a smaller folder")
+        if (suffix := suffix_of(path.name)) in PARSERS:
+            yield path
+        else:
+            others[suffix].append(path)
+    for suffix, paths in others.items():
+        cause = why_unread(suffix) or "is of an unknown type; name it to read it as text"
+        if len(paths) > _MOST_NAMED:
+            places = [f"{paths[0]} (and {len(paths) - 1:,} more .{suffix} files)"]
+        else:
+            places = list(map(str, paths))
+        problems += [str(file_error(place, cause)) for place in places]
 
 
 def _files_in(root: Path, problems: list[str]) -> Iterator[Path]:
@@ -111,4 +133,4 @@ def _read(path: Path) -> ParsedDocument:
         raise file_error(path, f"cannot be read: {error.strerror or error}") from None
     if is_large or len(data) > MAX_FILE_BYTES:
         raise file_error(path, f"has more than the limit of {MAX_FILE_BYTES:,} bytes; split it")
-    return replace(read_document(str(path), data), path=path)
+    return replace(read_document(str(path), data, keep=True), path=path)

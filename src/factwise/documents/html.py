@@ -5,90 +5,36 @@ import re
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
-from factwise.documents.elements import MINOR_HEADING, TITLE, Element
+from factwise.documents.elements import MINOR_HEADING, TITLE, Element, is_label, prose
 from factwise.documents.grids import Cell, grid_elements
 from factwise.documents.limits import MAX_DEPTH, UnreadableError
 from factwise.text.traced import Traced
-from factwise.text.wrapping import is_finished
 
-_UNSHOWN = frozenset(
-    [
-        "script",
-        "style",
-        "noscript",
-        "template",
-        "svg",
-        "nav",
-        "select",
-        "button",
-        "iframe",
-        "object",
-        "canvas",
-        "del",
-    ]
-)
+
+def _tags(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+_UNSHOWN = _tags("script style noscript template svg nav select button iframe object canvas del")
 _UNSHOWN_ROLES = frozenset(["navigation", "search", "contentinfo"])
 _UNSHOWN_STYLE = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
-_VOID = frozenset(
-    [
-        "area",
-        "base",
-        "br",
-        "col",
-        "embed",
-        "hr",
-        "img",
-        "input",
-        "link",
-        "meta",
-        "source",
-        "track",
-        "wbr",
-    ]
-)
+_VOID = _tags("area base br col embed hr img input link meta source track wbr")
 _HEADINGS = {
     "title": TITLE,
     **{f"h{rank}": rank for rank in range(1, 7)},
 }
 _LABELS = frozenset(["dt", "summary", "caption", "legend"])
 _LISTS = frozenset(["ul", "ol", "menu"])
-_BLOCKS = frozenset(
-    [
-        "address",
-        "article",
-        "aside",
-        "blockquote",
-        "body",
-        "dd",
-        "details",
-        "div",
-        "dl",
-        "fieldset",
-        "figcaption",
-        "figure",
-        "footer",
-        "form",
-        "head",
-        "header",
-        "hr",
-        "li",
-        "main",
-        "p",
-        "pre",
-        "section",
-        "table",
-        "td",
-        "th",
-        "tr",
-    ]
+_BLOCKS = _tags(
+    "address article aside blockquote body dd details div dl fieldset figcaption figure"
+    " footer form head header hr li main p pre section table td th tr"
 ).union(_HEADINGS, _LABELS, _LISTS)
 _BOLD = frozenset(["b", "strong"])
 _ENTITY = re.compile(r"&(?:#[xX]?[0-9a-fA-F]{1,8}|\w{1,32});?")
 _WRAP = re.compile(r"[\r\n]")
-_LONGEST_LABEL = 100
 
 
-def embedded_elements(source: Traced) -> list[Element]:
+def html_elements(source: Traced) -> list[Element]:
     reader = _Reader(source)
     try:
         reader.feed(source.text)
@@ -212,20 +158,19 @@ class _Reader(HTMLParser):
         self._parts, self._has_plain = [], False
         if not traced:
             return
-        text, depth = traced.text, min(self._depth, MAX_DEPTH)
-        is_label = len(text) <= _LONGEST_LABEL and (not is_finished(text) or text.endswith("?"))
+        depth = min(self._depth, MAX_DEPTH)
         if self._role in _HEADINGS:
-            element = Element("heading", traced, _HEADINGS[self._role])
+            elements = [Element("heading", traced, _HEADINGS[self._role])]
         elif self._role == "pre":
-            element = Element("code", traced, depth)
+            elements = [Element("code", traced, depth)]
         elif self._opens_item:
-            element = Element("item", traced, max(1, depth))
-        elif self._role in ("dt", "summary") or (is_bold and is_label and not depth):
-            element = Element("heading", traced, MINOR_HEADING)
+            elements = prose(traced, max(1, depth), is_item=True)
+        elif self._role in ("dt", "summary") or (is_bold and is_label(traced.text) and not depth):
+            elements = [Element("heading", traced, MINOR_HEADING)]
         else:
-            element = Element("paragraph", traced, depth)
+            elements = prose(traced, depth)
         self._opens_item = False
-        self._elements.append(element)
+        self._elements += elements
 
 
 def _is_unshown(tag: str, values: dict[str, str]) -> bool:

@@ -9,13 +9,13 @@ from typing import Any
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from factwise.documents.blocks import LINE_END, Kind
-from factwise.documents.elements import MINOR_HEADING, TITLE, Element, row
+from factwise.documents.blocks import LINE_END
+from factwise.documents.elements import MINOR_HEADING, TITLE, Element, is_label, paragraph, row
 from factwise.documents.inline import without_marks
 from factwise.documents.limits import MAX_DEPTH, UnreadableError
 from factwise.documents.templates import front_matter, without_tags
 from factwise.text.traced import Traced
-from factwise.text.wrapping import LIST_MARKER, is_finished, paragraph_starts, tidied
+from factwise.text.wrapping import LIST_MARKER, paragraph_starts, tidied
 
 # People indent prose far more often than code, so indenting does not make code.
 _PARSER = (
@@ -86,7 +86,7 @@ class _Reader:
         if not self._depth and _ALL_BOLD.fullmatch(first.text.strip()):
             label = self._plain(first).strip()
             is_whole = len(first) == len(source) or source.text[len(first) + 1].isupper()
-            if is_whole and (not is_finished(label.text) or label.text.endswith("?")):
+            if is_whole and is_label(label.text):
                 yield Element("heading", label, MINOR_HEADING)
                 source = source[len(first) + 1 :]
         plain = self._plain(source)
@@ -101,19 +101,13 @@ class _Reader:
         yield self._prose(plain[first_offset:])
 
     def _prose(self, traced: Traced) -> Element:
-        kind: Kind = "item" if self._opens_item else "paragraph"
-        self._opens_item = False
-        if kind == "paragraph" and (marker := LIST_MARKER.match(traced.text)):
-            # "(a)" and "•" start items too. A clause keeps its number, by which others cite it.
-            label = marker[0].strip()
-            depth = self._depth + 1 + (label[0] == "(" or label[0].isalpha())
-            return Element("item", traced[marker.end() :] if len(label) == 1 else traced, depth)
-        return Element(kind, traced, self._depth)
+        is_item, self._opens_item = self._opens_item, False
+        return Element("item", traced, self._depth) if is_item else paragraph(traced, self._depth)
 
     def _html(self, source: Traced) -> Iterator[Element]:
-        from factwise.documents.html import embedded_elements
+        from factwise.documents.html import html_elements
 
-        for element in embedded_elements(source):
+        for element in html_elements(source):
             is_heading = element.kind == "heading"
             yield element if is_heading else replace(element, level=element.level + self._depth)
 

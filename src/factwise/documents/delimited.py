@@ -1,0 +1,95 @@
+"""CSV and TSV files as a table's rows."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, chain, islice
+
+from factwise.documents.elements import TITLE, Element, row
+from factwise.documents.limits import MAX_DOCUMENT_CHARACTERS, UnreadableError
+from factwise.text.traced import Traced
+from factwise.text.wrapping import tidied
+from factwise.types import Span
+
+_SEPARATORS = "\t,;|"
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[\r\n]')
+_NUMBER = re.compile(r"[\W\d]+")
+_ROWS_SURVEYED = 50
+
+_Record = tuple[list[Traced], Span]
+
+
+def delimited_elements(text: str) -> Iterator[Element]:
+    """Lines above the header are a title."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_DOCUMENT_CHARACTERS))
+    lines = io.StringIO(text, newline="").readlines()
+    declared = _SEPARATOR_LINE.match(text)
+    separator = declared[1] if declared else _separator(lines[:_ROWS_SURVEYED])
+    records = islice(_records(text, lines, separator), bool(declared), None)
+    head = list(islice(records, _ROWS_SURVEYED))
+    widths = [sum(map(bool, cells)) for cells, _ in head]
+    widest = max(widths, default=0)
+    first = next(
+        (n for n, width in enumerate(widths) if width > min(1, widest - 1) and 2 * width > widest),
+        0,
+    )
+    for number, (cells, _) in enumerate(head[:first]):
+        title = Traced.joined(part for cell in cells for part in (cell, " "))
+        yield Element("paragraph", title) if number else Element("heading", title, TITLE)
+    columns = [tidied(cell).text for cell in head[first][0]] if head else []
+    if len(head) - first < 2 or (widest < 3 and any(map(_is_value, columns))):
+        columns = []
+    for cells, span in chain(head[first:], records):
+        if [cell.text for cell in map(tidied, cells[: len(columns) or None])] != columns:
+            yield row(columns, cells, span=span)
+
+
+def _is_value(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell)) or (cell.endswith(".") and cell.count(" ") > 2)
+
+
+def _separator(lines: list[str]) -> str:
+    """The one that cuts the most rows into as many cells, and of those, into the most."""
+
+    def fit(separator: str) -> tuple[int, int]:
+        widths = Counter(len(cells) for cells in csv.reader(lines, delimiter=separator))
+        return max(((rows, width) for width, rows in widths.items() if width > 1), default=(0, 0))
+
+    return max(_SEPARATORS, key=fit)
+
+
+def _records(text: str, lines: list[str], separator: str) -> Iterator[_Record]:
+    """The rows that hold anything."""
+    starts = list(accumulate(map(len, lines), initial=0))
+    # Typed TSV quotes nothing, and then a quote is part of its cell.
+    is_literal = separator == "\t" and re.search(
+        r'(?m)(?:^|\t)"(?:[^"\t\n]|"")*+(?:"[^\t\r\n]|\t)', text
+    )
+    quoting = csv.QUOTE_NONE if is_literal else csv.QUOTE_MINIMAL
+    reader = csv.reader(
+        lines, delimiter=separator, quoting=quoting, strict=True, skipinitialspace=True
+    )
+    done = 0
+    try:
+        for values in reader:
+            start, end, done = starts[done], starts[reader.line_num], reader.line_num
+            if any(map(str.strip, values)):
+                span = Span(start, start + len(text[start:end].rstrip()))
+                yield list(_placed(values, text, span)), span
+    except csv.Error:
+        cause = "has a quoted cell that is cut off or holds a stray quote"
+        raise UnreadableError(f"{cause}, from line {done + 1}; correct it") from None
+
+
+def _placed(values: Iterable[str], text: str, span: Span) -> Iterator[Traced]:
+    """The library gives no offsets, so the pieces between a value's quotes are looked up."""
+    cursor = span.start
+    for value in values:
+        parts = []
+        for piece in re.split('(")', value.strip()):
+            cursor = text.index(piece, cursor, span.end)
+            parts.append(Traced.copied(piece, cursor))
+            cursor += len(piece)
+        yield Traced.joined(parts)
