@@ -16,6 +16,7 @@ _YES_OR_NO = re.compile(r"(?i)(?:yes|no|nope|yep|correct|not at all)(?:\W*$|\s?[
 _DENIAL = re.compile(r"(?i)\b(?:not|no|never|cannot|except|exclu\w+|prohibit\w+|avoid)\b|n't\b")
 _STEPS = re.compile(r"(?i)\b(?:steps|as follows|instructions|tips|methods|ways)\b")
 _LIST_WORDS = re.compile(r"(?i),? (?:as follows|the following|below)(?=:$)")
+_HERE_ARE = re.compile(r"(?i)^.*\b(?:here|below)(?:'s| is| are) ")
 _BLANKS = re.compile("\u200b+")
 _SHORT_WORDS = 6
 _CONTEXT_CHARACTERS = 500
@@ -93,14 +94,19 @@ def _introduces(text: str, following: Block | None) -> bool:
 
 
 def _under_lead(item: str, lead: str) -> str:
+    """Behind the lead-ins of its list and of the lists around that, less those that only frame."""
     *_, last = split_paragraph(lead) or [Span(0, 0)]
-    words = " ".join(lead[last.start :].split())
-    if not words.endswith(":"):
-        return item
-    opening = claim_in(words) or (words if _DENIAL.search(words) else "")
-    if not opening or (_STEPS.search(opening) and not _DENIAL.search(opening)):
-        return item
-    return f"{_LIST_WORDS.sub('', opening)} {item}"
+    parts = re.findall(r"[^ ].*?:(?= |$)", " ".join(lead[last.start :].split()))
+    kept = (_LIST_WORDS.sub("", opening) for opening in map(_lead_claim, parts) if opening)
+    return " ".join([*kept, item])
+
+
+def _lead_claim(lead: str) -> str:
+    if _DENIAL.search(lead):
+        return claim_in(lead) or _HERE_ARE.sub("", lead)
+    opening = claim_in(lead)
+    asserts = not AUXILIARIES.isdisjoint(re.split(r"\b(?:you|follow|steps)\b", opening)[0].split())
+    return opening if asserts or not _STEPS.search(opening) else ""
 
 
 def _is_short_answer(text: str) -> bool:

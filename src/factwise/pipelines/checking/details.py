@@ -15,7 +15,7 @@ from factwise.text.units import converted
 DENIAL = re.compile(
     r"(?i)\b(?:not|no|never|cannot|nor|neither|without|lack\w*|unavailable)\b|n't\b"
 )
-_NUMBER = re.compile(r"\d{1,18}(?:,\d{3}){0,5}(?:\.\d{1,9})?")
+_NUMBER = re.compile(r"\d{1,18}(?:,\d{3}){0,5}(?:\.\d{1,9})?|(?<!\w)\.\d{1,9}")
 _TIME = re.compile(r"\b(\d\d?):(\d\d?)\b(?! ?[ap]\.?m)", re.IGNORECASE)
 _NAME = re.compile(r"(?<![\w-])[A-ZÀ-Þ][^\W\d_]+")
 _WORD_OR_STOP = re.compile(r"[^\W_]+|[.;:](?!\S)")
@@ -59,11 +59,13 @@ def changes_a_quantity(claim: str, evidence: str, new: list[Quantity]) -> bool:
 
 
 def changes_a_name(claim: str, evidence: str, new: list[re.Match[str]]) -> bool:
-    """Whether a new name stands between the very words that the evidence has around another."""
+    """Whether a new name stands between the very words that the evidence has around another.
+
+    An acronym is left to the model, as it may well be short for that other name.
+    """
     theirs = new_names(evidence, vocabulary(claim)) if new else []
-    initials = "".join(name[0][0] for name in theirs)
     slots = {_slot(evidence, name) for name in theirs if not name[0].isupper()}
-    return any(_slot(claim, name) in slots for name in new if name[0] not in initials)
+    return any(_slot(claim, name) in slots for name in new if not name[0].isupper())
 
 
 def flags_named(claim: str, rows: str) -> Iterator[tuple[str, bool]]:
