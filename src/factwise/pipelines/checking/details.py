@@ -17,7 +17,7 @@ DENIAL = re.compile(
 )
 _NUMBER = re.compile(r"\d{1,18}(?:,\d{3}){0,5}(?:\.\d{1,9})?|(?<!\w)\.\d{1,9}")
 _TIME = re.compile(r"\b(\d\d?):(\d\d?)\b(?! ?[ap]\.?m)", re.IGNORECASE)
-_NAME = re.compile(r"(?<![\w-])[A-ZÀ-Þ][^\W\d_]+")
+_NAME = re.compile(r"(?<![\w-])[A-ZÀ-Þ](?:[^\W_]|-(?=\d))+")
 _WORD_OR_STOP = re.compile(r"[^\W_]+|[.;:](?!\S)")
 _FLAG = re.compile(r"(?i)(?:^|(?<=; ))([^:;]{1,60}): (yes|no|unknown)(?=[;.])")
 _CLAUSE_END = re.compile(r"(?i);|\b(?:but|although|though|while|however|and (?:it|they|there))\b")
@@ -64,8 +64,8 @@ def changes_a_name(claim: str, evidence: str, new: list[re.Match[str]]) -> bool:
     An acronym is left to the model, as it may well be short for that other name.
     """
     theirs = new_names(evidence, vocabulary(claim)) if new else []
-    slots = {_slot(evidence, name) for name in theirs if not name[0].isupper()}
-    return any(_slot(claim, name) in slots for name in new if not name[0].isupper())
+    slots = {_slot(evidence, name) for name in theirs if not _is_acronym(name[0])}
+    return any(_slot(claim, name) in slots for name in new if not _is_acronym(name[0]))
 
 
 def flags_named(claim: str, rows: str) -> Iterator[tuple[str, bool]]:
@@ -92,7 +92,8 @@ def _stated(text: str) -> tuple[list[Quantity], set[float]]:
 
 def _is_stated(own: Quantity, stated: list[Quantity], numbers: set[float]) -> bool:
     alike = [other for other in stated if other.unit.kind == own.unit.kind]
-    if any(_are_equal(own, other) for other in alike):
+    # The same unit first, as the library that converts is slow to load.
+    if any(_are_equal(own, other) for other in sorted(alike, key=lambda o: o.unit != own.unit)):
         return True
     if own.unit.kind in (CLOCK.kind, DATE.kind):
         return not alike and numbers.issuperset(map(float, re.findall(r"[1-9]\d*", own.text)))
@@ -119,6 +120,10 @@ def _is_a_limit(stated: re.Match[str], before_the_claimed: list[str]) -> bool:
     before = _neighbours(stated.string, *stated.span())[0]
     is_bound = before[-1] in ("over", "under", "than", "least", "most", "to", "within", "after")
     return is_open or (is_bound and before[-1] != before_the_claimed[-1])
+
+
+def _is_acronym(name: str) -> bool:
+    return name.isalpha() and name.isupper()
 
 
 def _slot(text: str, name: re.Match[str]) -> tuple[str, str]:

@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from factwise.errors import FactwiseError
+from factwise.pauses import pause
 from factwise.pipelines.checking.claims import Claim, claims_of
-from factwise.pipelines.checking.evidence import Excerpt, Gathered
+from factwise.pipelines.checking.evidence import Gathered
+from factwise.pipelines.checking.excerpts import Excerpt
 from factwise.pipelines.checking.reading import EvidenceReader
 from factwise.pipelines.checking.scorer import shipped_scorer
 from factwise.pipelines.checking.wording import Wording, is_copied, wording_of
@@ -15,7 +17,7 @@ from factwise.retrieval.index import PassageIndex, index_of
 from factwise.runtime.logits import softmax
 from factwise.text.language import is_english
 from factwise.text.tokens import tokenize, words_of
-from factwise.types import NO_CLAIM, NOT_CHECKED, CheckedSentence, Evidence
+from factwise.types import NO_CLAIM, NOT_CHECKED, CheckedSentence
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +37,7 @@ class Pending:
         label = "contradiction" if contradiction > neutral else "neutral"
         if score >= self.response.threshold and not self.wording.is_altered:
             label = "entailment"
-        span, evidence = self.claim.span, list(map(_evidence, self.gathered.excerpts))
+        span, evidence = self.claim.span, [own.as_evidence() for own in self.gathered.excerpts]
         text, facts = self.response.text[span.start : span.end], self.window.found.facts
         return CheckedSentence(text, span.start, span.end, label, score, evidence, facts)
 
@@ -61,9 +63,11 @@ class Judge(EvidenceReader):
 
     def _step(self, response: Response, index: PassageIndex, claim: Claim, count: int) -> Step:
         def settled(label: str, score: float, *excerpts: Excerpt) -> CheckedSentence:
-            start, end, evidence = claim.span.start, claim.span.end, list(map(_evidence, excerpts))
+            start, end = claim.span.start, claim.span.end
+            evidence = [excerpt.as_evidence() for excerpt in excerpts]
             return CheckedSentence(response.text[start:end], start, end, label, score, evidence, [])
 
+        pause()
         if not claim.text:
             return settled(NO_CLAIM, 1.0) if claim.checkable else settled(NOT_CHECKED, 0.0)
         if not self.model.fits(tokenize("text"), tokenize(claim.text)):
@@ -81,15 +85,3 @@ class Judge(EvidenceReader):
             return settled(NOT_CHECKED, 0.0)
         wording = wording_of(claim.text, gathered, [*facts, response.question])
         return Pending(response, claim, count, gathered, window, wording)
-
-
-def _evidence(excerpt: Excerpt) -> Evidence:
-    place, parsed = excerpt.place, excerpt.passage.parsed
-    return Evidence(
-        excerpt.passage.document,
-        place.start,
-        place.end,
-        parsed.text[place.start : place.end],
-        parsed.page_at(place.start),
-        parsed.line_at(place.start),
-    )

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from factwise.artifacts.config import EvidenceConfig
 from factwise.pipelines.checking.evidence import Gathered, gather
 from factwise.pipelines.pipeline import Window, fitting, readable
+from factwise.pipelines.reranker import Reranker, default_reranker
 from factwise.retrieval.finder import FactFinder
 from factwise.retrieval.index import PassageIndex
 from factwise.runtime.model import Model
@@ -22,7 +24,7 @@ class EvidenceReader:
         """`None` if the sources have no words."""
         second = tokenize(claim)
         facts = [fact.text for fact in self.finder.about(second, given)]
-        gathered = gather(index, claim, context, facts)
+        gathered = gather(index, claim, context, facts, self._reranker())
         while len(gathered.excerpts) > 1 and not self.model.fits(tokenize(gathered.text), second):
             gathered = replace(gathered, excerpts=gathered.excerpts[:-1])
         if not has_token(gathered.text):
@@ -30,6 +32,10 @@ class EvidenceReader:
         first = self._nearest_piece(tokenize(gathered.text), second)
         found = readable(self.model, first, second, self.finder.find(first, second, given))
         return gathered, Window(first, second, found, range(len(first)), thorough=True)
+
+    def _reranker(self) -> Reranker | None:
+        """The smaller models are chosen for their speed, or to do without downloads."""
+        return default_reranker() if isinstance(self.model.config, EvidenceConfig) else None
 
     def _nearest_piece(self, first: Tokens, second: Tokens) -> Tokens:
         """Even one sentence can be too much, as with a long key or a wide row."""
