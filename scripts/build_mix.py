@@ -17,6 +17,7 @@ from factwise.evaluation.readers.pairs import read_pairs
 from factwise.files.atomic import atomic_text
 from factwise.files.lines import read_lines
 from factwise.training.scenes import Scene, read_scenes
+from factwise.training.synthetic.inheritance import inheritance_scene
 from factwise.training.synthetic.pairs import PairGenerator
 from factwise.training.synthetic.thresholds import threshold_scene
 from factwise.training.synthetic.vocabulary import Vocabulary, is_content
@@ -72,43 +73,6 @@ def with_homonym(pair: Pair, glosses: Sequence[str], random: Random) -> Pair:
     )
 
 
-def inheritance(vocabulary: Vocabulary, random: Random) -> list[Pair]:
-    """What holds of a kind, or fails to, does so of its members and of nothing else."""
-    member, kind, other, quality, spare = (
-        vocabulary.real(random) if random.random() < 0.8 else vocabulary.word(random)
-        for _ in range(5)
-    )
-    has, lacks = random.choice(
-        [
-            ("has a", "does not have a"),
-            ("is part of a", "is not part of a"),
-            ("can be", "cannot be"),
-            ("is used for", "is never used for"),
-            ("is capable of", "is not capable of"),
-            ("contains", "contains no"),
-            ("needs a", "needs no"),
-        ]
-    )
-    rules = [f"A {kind} {has} {quality}.", f"A {other} {lacks} {quality}."]
-    rules += random.sample(
-        [
-            f"A {member} {random.choice([has, lacks])} {spare}.",
-            f"A {member} is not a {spare}.",
-            f"A {spare} is a {kind}.",
-        ],
-        random.randint(0, 2),
-    )
-    premise, claim = " ".join(random.sample(rules, len(rules))), f"A {member} {has} {quality}."
-    idle = random.choice(["near", "not", "older than"])
-    told = {
-        "entailment": f"A {member} is a {kind}.",
-        "contradiction": f"A {member} is a {other}.",
-        "neutral": f"A {member} is {idle} a {random.choice([kind, other])}.",
-    }
-    labels = list(told)[: random.choice([2, 2, 3])]
-    return [Pair(premise, claim, (told[label],), label) for label in labels]
-
-
 def generated(pairs: Sequence[Pair], random: Random, groups: int, singles: int) -> Iterator[Pair]:
     generator = PairGenerator(pairs)
     for _ in range(groups):
@@ -155,7 +119,7 @@ def main() -> None:
                 for _ in range(400)
                 for p in threshold_scene(random, vocabulary.word(random).title())
             ),
-            *(p for _ in range(220) for p in inheritance(vocabulary, random)),
+            *(p for _ in range(220) for p in inheritance_scene(vocabulary, random)),
             *ordinary[::3],
             *(with_strangers(pair, strangers, random) for pair in ordinary[1::3]),
             *(with_homonym(pair, glosses, random) for pair in ordinary[2::3]),

@@ -38,7 +38,9 @@ class Recorder:
     """A transformer that keeps the texts that it is given, and answers as it is told."""
 
     def __init__(self, folder, logits):
-        self.subwords = open_transformer(str(folder), evidence_config(folder).revision, "nli").subwords
+        self.subwords = open_transformer(
+            str(folder), evidence_config(folder).revision, "nli"
+        ).subwords
         self.logits, self.texts = logits, []
 
     def __call__(self, inputs):
@@ -53,7 +55,9 @@ def probabilities(entailer, **options):
 def test_facts_follow_the_premise_and_the_temperature_divides_the_logits(backbone, tmp_path):
     folder = backbone("DebertaV2", "nli")
     config = evidence_config(folder, temperature=2)
-    save_model(AdaptedModel(config, load_backbone(str(folder), None, "nli", torch.device("cpu"))), tmp_path)
+    save_model(
+        AdaptedModel(config, load_backbone(str(folder), None, "nli", torch.device("cpu"))), tmp_path
+    )
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
     stock = transformers.AutoModelForSequenceClassification.from_pretrained(folder)
     logits = stock(**tokenizer(f"{PREMISE} {FACT}.", CLAIM, return_tensors="pt")).logits[0]
@@ -63,7 +67,9 @@ def test_facts_follow_the_premise_and_the_temperature_divides_the_logits(backbon
 
 @pytest.mark.parametrize("family", ["Bert", "DebertaV2"])
 def test_a_saved_adapter_acts_alike_in_int8_and_in_float(backbone, tmp_path, family):
-    trained = probabilities(Entailer(saved_adapter(backbone(family, "nli"), tmp_path), FactFinder()))
+    trained = probabilities(
+        Entailer(saved_adapter(backbone(family, "nli"), tmp_path), FactFinder())
+    )
     assert probabilities(Entailer.load(tmp_path, exact=True)) == pytest.approx(trained, abs=2e-3)
     assert probabilities(Entailer.load(tmp_path)) == pytest.approx(trained, abs=0.05)
     config = json.loads((tmp_path / "config.json").read_text())

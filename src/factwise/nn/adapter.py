@@ -8,8 +8,8 @@ import torch
 from torch import Tensor, nn
 
 _LAYER = re.compile(r"\.layers?\.(\d+)\.")
-# The lowest third stays as it is, which spares training its backward pass.
-_FROZEN_SHARE = 1 / 3
+# Layers below these stay as they are, which spares training their backward pass.
+_ADAPTED_LAYERS = 8
 
 
 class LowRank(nn.Module):
@@ -43,7 +43,7 @@ def attach_adapter(
     `frozen_as` gives what stands in for each linear layer of the transformer's blocks.
     """
     adapter = nn.Module()
-    lowest = round(model.config.num_hidden_layers * _FROZEN_SHARE)
+    lowest = model.config.num_hidden_layers - _ADAPTED_LAYERS
     for name, linear in list(model.named_modules()):
         if not isinstance(linear, nn.Linear):
             continue
