@@ -8,14 +8,16 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from statistics import fmean
 
 from factwise import read_documents
-from factwise.documents import Block
 
 _LIQUID_TAG = re.compile(r"\{%-?\s*(\w+)\s*(?:\"([^\"]*)\")?.*?%\}", re.DOTALL)
+_LINE_ABOVE_TABLE = re.compile(r"(?m)^[^|\n]+\n(?=\|)")
 _PANDOC = ["pandoc", "--quiet", "--from", "gfm+yaml_metadata_block", "--standalone"]
 
 
@@ -32,6 +34,7 @@ def _by_pandoc(suffix: str, pages: list[Path], folder: Path) -> None:
         text = _LIQUID_TAG.sub(
             lambda tag: "" if tag[1] == "image" else tag[2] or "", page.read_text()
         )
+        text = _LINE_ABOVE_TABLE.sub(r"\g<0>\n", text)  # Pandoc wants a blank line there.
         _run([*_PANDOC, "--output", folder / f"{page.stem}.{suffix}"], text)
 
 
@@ -71,24 +74,26 @@ def _run(command: list[str | Path], text: str = "") -> None:
 
 
 def agreement(pages: Path, rendered: Path) -> dict[str, float]:
-    """Of the pages' blocks, the percentage that come out the same, and with the same context."""
+    """Of the pages' blocks, the percentages that keep their text, then lead-in, then headings."""
     found = {Path(name).stem: own.blocks for name, own in read_documents(rendered).items()}
-    counts = dict.fromkeys(["text", "text_and_lead", "text_lead_and_headings"], 0)
-    total = 0
+    rows = []
     for name, document in read_documents(pages).items():
-        keys = [block_key(block) for block in found[Path(name).stem]]
-        wanted = [block_key(block) for block in document.blocks if block.kind != "heading"]
-        total += len(wanted)
-        for size, measure in enumerate(counts, start=1):
-            known = {key[:size] for key in keys}
-            counts[measure] += sum(key[:size] in known for key in wanted)
-    return {"blocks": total} | {measure: 100 * count / total for measure, count in counts.items()}
+        contexts = defaultdict(list)
+        for block in found[Path(name).stem]:
+            contexts[letters(block.text)].append(letters(" ".join([*block.headings, block.lead])))
+        for block in document.blocks:
+            if block.kind != "heading":
+                same = contexts[letters(block.text)]
+                led = [own for own in same if letters(block.lead) in own]
+                headed = [own for own in led if all(letters(h) in own for h in block.headings)]
+                rows.append([100.0 * bool(own) for own in (same, led, headed)])
+    shares = map(fmean, zip(*rows, strict=True))
+    return {"blocks": len(rows), **dict(zip(("text", "lead", "headings"), shares, strict=True))}
 
 
-def block_key(block: Block) -> tuple[str, ...]:
-    """Letters and digits alone, as typesetting changes quotes, dashes and spaces."""
-    parts = (block.text, block.lead, " ".join(block.headings))
-    return tuple(re.sub(r"[\W_]+", "", part) for part in parts)
+def letters(text: str) -> str:
+    """And digits. Typesetting changes quotes, dashes and spaces."""
+    return re.sub(r"[\W_]+", "", text)
 
 
 def main() -> None:

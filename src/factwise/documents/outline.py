@@ -56,13 +56,16 @@ class _Outline:
 
     def place(self, element: Element, following: Element | None) -> tuple[tuple[str, ...], str]:
         is_label = _is_label(element, following)
+        level = MINOR_HEADING + 1 if is_label else element.level
+        if element.kind == "heading" and following and following.kind == "heading":
+            # Of two bold lines in a row, the first heads the second.
+            level -= element.level == following.level == MINOR_HEADING
         if element.kind == "heading" or is_label:
-            self._close(MINOR_HEADING + 1 if is_label else element.level)
+            self._close(level)
         headings = tuple(dict.fromkeys(text for _, text in self._headings))
         lead = "" if element.kind == "heading" else self._lead(element)
         text = element.traced.text
         if element.kind == "heading" or is_label:
-            level = MINOR_HEADING + 1 if is_label else element.level
             self._headings.append((level, text[:_LONGEST_HEADING]))
             self._opening, self._opening_lead, self._items = "", "", []
         elif element.kind == "item":
@@ -148,6 +151,8 @@ def _is_label(element: Element, following: Element | None) -> bool:
 def _last_sentence(text: str) -> str:
     tail = text[-2 * _LONGEST_LEAD :]
     spans = split_paragraph(tail)
+    if len(spans) > 1 and tail[spans[-1].start] in "([":  # A citation or an aside.
+        spans.pop()
     return _shortened(tail[spans[-1].start :]) if spans else ""
 
 

@@ -87,6 +87,7 @@ class _Reader:
     def __init__(self, styles: Node) -> None:
         self._styles = {own.get(qn("w:styleId")): own for own in styles.findall(qn("w:style"))}
         self._lineage = cache(self._ancestors)
+        self._depth = 0  # Of the last list item, until a paragraph at the margin ends its list.
 
     def elements(self, parent: Node) -> Iterator[Element]:
         for node in _within(parent, _P, _TABLE):
@@ -106,6 +107,7 @@ class _Reader:
         names = [(_value(style, "name") or "").lower() for style in styles]
         rank = _rank(names, _setting([node, *styles], "pPr/outlineLvl"))
         if rank is not None and len(traced) <= _LONGEST_HEADING:
+            self._depth = 0
             return [Element("heading", traced, rank)]
         if names and _CODE_STYLE.search(names[0]):
             return [Element("code", traced)]
@@ -115,7 +117,12 @@ class _Reader:
             return prose(traced, depth)
         if depth or _setting([node, *styles], "pPr/numPr/numId") not in (None, "0"):
             own = 1 + int(_setting([node, *styles], "pPr/numPr/ilvl") or 0)
-            return prose(traced, max(depth, own), is_item=True)
+            self._depth = max(depth, own)
+            return prose(traced, self._depth, is_item=True)
+        indent = _found([node, *styles], "pPr/ind")
+        if self._depth and indent is not None and indent.get(_path("left"), "0") != "0":
+            return prose(traced, self._depth)
+        self._depth = 0
         shown = (run for run, text in runs if text.strip(": \n"))
         if is_label(traced.text) and all(self._is_bold(run, styles) for run in shown):
             return [Element("heading", traced, MINOR_HEADING)]
@@ -189,14 +196,19 @@ def _path(names: str) -> str:
     return "/".join(qn(f"w:{name}") for name in names.split("/"))
 
 
-def _value(node: Node, names: str) -> str | None:
-    """Empty for a setting that is there without a value."""
-    found = node.find(_path(names))
-    return None if found is None else str(found.get(_path("val"), ""))
+def _found(nodes: list[Node], names: str) -> Node:
+    """In the first of a paragraph and its styles that has it."""
+    return next((own for node in nodes if (own := node.find(_path(names))) is not None), None)
 
 
 def _setting(nodes: list[Node], names: str) -> str | None:
-    return next((value for node in nodes if (value := _value(node, names)) is not None), None)
+    """Empty for one that is there without a value."""
+    found = _found(nodes, names)
+    return None if found is None else str(found.get(_path("val"), ""))
+
+
+def _value(node: Node, names: str) -> str | None:
+    return _setting([node], names)
 
 
 def _is_on(nodes: list[Node], names: str) -> bool:

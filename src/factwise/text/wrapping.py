@@ -17,6 +17,7 @@ _UNFINISHED = re.compile(
     r"|if|whether|because|not|never|is|are|was|were|be|been|has|have|had|its|their|any))\s*$"
 )
 _FIELD = re.compile(r"\s*[A-Z][\w ./()-]{0,30}:(?:\s|$)")
+_DASH = re.compile(r"\s*– [a-z]")
 _TAIL = 60
 # Few people wrap lines narrower than the first width, and many go past the second only for a link.
 _NARROWEST, _USUAL_WIDTH, _WIDEST = 30, 72, 200
@@ -70,6 +71,8 @@ def _is_wrapped(line: str, following: str, width: int) -> bool:
         return True
     next_word = following.lstrip()[:_USUAL_WIDTH].partition(" ")[0]
     is_full = len(line) + 1 + len(next_word) > max(_NARROWEST, _FULL_SHARE * width)
+    if _DASH.match(following) and not is_finished(line) and not LIST_MARKER.match(line):
+        return is_full and len(line) <= _WIDEST
     if LIST_MARKER.match(following) or _FIELD.match(following) or len(line) > _WIDEST:
         return False
     return is_full or (is_finished(line) and not line.endswith(":"))

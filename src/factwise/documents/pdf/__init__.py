@@ -8,6 +8,7 @@ from factwise.documents.elements import row
 from factwise.documents.extraction import extracted, on_page
 from factwise.documents.limits import UnreadableError
 from factwise.documents.outline import blocks_of
+from factwise.documents.pdf.flow import usual_leading
 from factwise.documents.pdf.lines import lines_of
 from factwise.documents.pdf.margins import without_margins
 from factwise.documents.pdf.pages import pages_of
@@ -28,7 +29,9 @@ def read_pdf(data: bytes) -> ParsedDocument:
     lines, running = without_margins(pages)
     # What stands on every page is read once, and under no heading.
     once = (row((), [on_page(text, 0)]) for text in running)
-    document = extracted(blocks_of(chain(once, elements_of(with_tables(lines)))), is_paged=True)
+    leading = usual_leading(lines)
+    elements = elements_of(with_tables(lines, leading), leading)
+    document = extracted(blocks_of(chain(once, elements)), is_paged=True)
     return replace(document, warnings=(_warning(unread),) if unread else ())
 
 

@@ -16,13 +16,14 @@ _NEARBY_LINES = 6
 _SMALLER = 0.93
 
 
-def paragraphs_of(parts: list[Line | Table], body_size: float) -> Iterator[Paragraph | Table]:
-    runs = [list(run) for _, run in groupby(parts, type)]
-    lines = [_rejoined([part for part in run if isinstance(part, Line)]) for run in runs]
-    leading = _leading([line for run in lines for line in run], body_size)
-    for run, own in zip(runs, lines, strict=True):
+def paragraphs_of(
+    parts: list[Line | Table], leading: float, body_size: float
+) -> Iterator[Paragraph | Table]:
+    for _, group in groupby(parts, type):
+        run = list(group)
         yield from (part for part in run if isinstance(part, Table))
-        yield from _paragraphs(own, leading, body_size)
+        lines = _rejoined([part for part in run if isinstance(part, Line)])
+        yield from _paragraphs(lines, leading, body_size)
 
 
 def _rejoined(lines: list[Line]) -> list[Line]:
@@ -38,17 +39,16 @@ def _rejoined(lines: list[Line]) -> list[Line]:
     return joined
 
 
-def _leading(lines: list[Line], body_size: float) -> float:
-    """The usual step, in ems, between two lines of one sentence."""
+def usual_leading(lines: list[Line]) -> float:
+    """The step, in ems, between two lines of one sentence."""
     steps = Counter(
         round((below.baseline - above.baseline) / below.size, 1)
         for above, below in pairwise(lines)
-        if above.size == below.size == body_size
-        and not below.marker
-        and runs_on(above.text, below.text)
+        if above.size == below.size and above.text.count(" ") > 2 and below.left < above.right
+        if not below.marker and not below.is_code and runs_on(above.text, below.text)
     )
     usual = [step for step, _ in steps.most_common() if 0.9 <= step <= _WIDEST_LEADING]
-    return usual[0] if usual else _USUAL_LEADING
+    return max([*usual[:1], _USUAL_LEADING])
 
 
 def _paragraphs(lines: list[Line], leading: float, body_size: float) -> list[Paragraph]:
@@ -80,13 +80,15 @@ def _is_break(before: Line, line: Line) -> bool:
 
 def _is_near(above: Line, below: Line, leading: float) -> bool:
     step = (below.baseline - above.baseline) / max(above.em, below.em)
-    return step < max(leading, _USUAL_LEADING) + (0.3 if runs_on(above.text, below.text) else 0.2)
+    return step < leading + (0.3 if runs_on(above.text, below.text) else 0.2)
 
 
 def _goes_on(paragraph: Paragraph, line: Line, room: dict[Line, float]) -> bool:
     before = paragraph[-1]
     is_cut = runs_on(before.text, line.text)
     if line.is_aslant or not (before.is_sized_as(line) or (is_cut and line.text[0].islower())):
+        return False
+    if line.is_code != before.is_code and is_finished(before.text):
         return False
     first = line.marker or line.words[0]
     is_full = room[before] < first.right - first.left + line.size
@@ -113,6 +115,7 @@ def _room_left(lines: list[Line]) -> dict[Line, float]:
         for number in range(first, stop):
             line = lines[number]
             near = lines[max(first, number - _NEARBY_LINES) : min(stop, number + _NEARBY_LINES + 1)]
+            near = [own for own in near if own.is_code == line.is_code]  # Code is not wrapped.
             left = min(own.left for own in near)
             edge = max(left + _NARROWEST_COLUMN * line.size, *(own.right for own in near))
             room[line] = edge - line.right

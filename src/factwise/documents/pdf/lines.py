@@ -12,14 +12,15 @@ from factwise.documents.pdf.pages import Box, Page, Word
 from factwise.text.wrapping import BULLETS, LIST_MARKER
 
 _BOLD = re.compile(r"(?i)bold|black|heavy|demi|-medi\b|[a-z]bx|-b$")
+_ITALIC = re.compile(r"(?i)ital|oblique|-(?:bold)?it$")
 _MONOSPACED = re.compile(r"(?i)mono|courier|consol|menlo|cmtt")
 _SYMBOLS = re.compile(r"(?i)symbol|dings|dingbats")
 _SIGNS = "<>≤≥≈~=+±−×$€£"  # noqa: RUF001
 
 # Distances are in ems, but for a rule's thickness.
-_CELL_GAP, _WIDEST_SPACE, _MARKER_GAP = 0.8, 2.5, 3.5
+_NARROWEST_SPACE, _CELL_GAP, _WIDEST_SPACE, _MARKER_GAP = 0.18, 0.8, 2.5, 3.5
 _THICKEST_RULE = 3.0
-_CODE_SIZE = 0.85
+_CODE_SIZE = 0.8
 
 
 class Sheet:
@@ -104,15 +105,20 @@ class Line:
 
     @cached_property
     def is_bold(self) -> bool:
-        return all(_BOLD.search(word.font) for word in self.words)
+        words = [word for word in self.words if self.is_code or not _MONOSPACED.search(word.font)]
+        return all(_BOLD.search(word.font) for word in words)
 
     @property
+    def is_italic(self) -> bool:
+        return all(_ITALIC.search(word.font) for word in self.words)
+
+    @cached_property
     def text(self) -> str:
         return " ".join(word.text for word in self.words)
 
     def is_sized_as(self, other: "Line") -> bool:
-        margin = 0.2 if self.is_code != other.is_code else 0.07
-        return abs(self.size - other.size) <= margin * self.size
+        margin = 0.25 if self.is_code != other.is_code else 0.07
+        return abs(self.size - other.size) <= margin * max(self.size, other.size)
 
     def is_beside(self, other: "Line") -> bool:
         is_level = abs(self.baseline - other.baseline) < 0.5 * max(self.size, other.size)
@@ -121,7 +127,9 @@ class Line:
 
 def lines_of(page: Page) -> list[Line]:
     sheet = Sheet(page)
-    lines = [Line(words, sheet) for run in _runs(page.words) for words in _parted(run, sheet)]
+    runs = list(_runs(page.words))
+    starts = _cell_starts(runs)
+    lines = [Line(words, sheet) for run in runs for words in _parted(run, sheet, starts)]
     lines = _with_markers(lines)
     if page.aslant:
         lines.append(
@@ -148,13 +156,31 @@ def _runs(words: list[Word]) -> Iterator[list[Word]]:
         yield run
 
 
-def _parted(run: list[Word], sheet: Sheet) -> Iterator[list[Word]]:
+def _cell_starts(runs: list[list[Word]]) -> set[Word]:
+    """Cells may be only a space apart. Then none is written, and other lines start there too."""
+    placed = [(before, word) for run in runs for before, word in pairwise(run) if word.is_placed]
+    if 3 * len(placed) > 2 * sum(len(run) - 1 for run in runs):
+        return set()  # TeX and troff write no spaces at all.
+    edges = Counter(
+        round(word.left, 1) for word in [*(r[0] for r in runs), *(w for _, w in placed)]
+    )
+    return {
+        word
+        for before, word in placed
+        if edges[round(word.left, 1)] > 1 + (before.font != word.font)
+        and word.left - before.right > _NARROWEST_SPACE * word.size
+        and not (_MONOSPACED.search(word.font) and _MONOSPACED.search(before.font))
+    }
+
+
+def _parted(run: list[Word], sheet: Sheet, starts: set[Word]) -> Iterator[list[Word]]:
     gaps = [(after.left - before.right) / after.size for before, after in pairwise(run)]
-    # Justified text has wide spaces too, but all of one width.
-    is_justified = len(gaps) > 1 and max(gaps) < min(_WIDEST_SPACE, min(gaps) + 0.15)
+    # Justified text has wide spaces too, but all of about one width.
+    is_justified = len(gaps) > 1 and max(gaps) < min(_WIDEST_SPACE, min(gaps) + 0.5)
     first = 0
     for stop, gap in enumerate(gaps, start=1):
-        if (gap > _CELL_GAP and not is_justified) or sheet.has_border(run[stop - 1], run[stop]):
+        is_wide = gap > _CELL_GAP and not is_justified
+        if is_wide or run[stop] in starts or sheet.has_border(run[stop - 1], run[stop]):
             yield run[first:stop]
             first = stop
     yield run[first:]

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
@@ -22,6 +23,7 @@ from factwise.documents.limits import (
     check_characters,
     check_limit,
 )
+from factwise.documents.pdf.drawings import drawings_of
 
 _LOCK = threading.Lock()  # PDFium serves one thread at a time.
 # PDFium puts \x02 or \ufffe for a hyphen that ends a line, and leaves out the line's end.
@@ -43,12 +45,15 @@ class Box(NamedTuple):
 
 
 class Word(NamedTuple):
+    """It `is_placed` if no space was written before it, and the pen only moved."""
+
     text: str
     left: float
     right: float
     baseline: float
     size: float
     font: str
+    is_placed: bool = False
 
 
 @dataclass
@@ -120,13 +125,11 @@ def _page(source: Any, number: int) -> Page:
     if 2 * len(_NO_LETTER.findall(letters)) > len(letters):
         return Page(number, is_unread=True)
     area = (page.frame.right - page.frame.left) * (page.frame.bottom - page.frame.top)
-    for is_picture, bounds in _drawings(source.raw, pdfium.PdfMatrix()):
+    for bounds, is_picture in islice(drawings_of(source.raw), _MOST_DRAWINGS):
         page.drawings.append(box := _upright(bounds, angle))
         is_large = 2 * (box.right - box.left) * (box.bottom - box.top) > area
         # A scanner may stamp a few words on its picture.
         page.is_unread |= is_picture and (not found or (is_large and len(found) < _FEWEST_WORDS))
-        if len(page.drawings) == _MOST_DRAWINGS:
-            break
     return page
 
 
@@ -153,25 +156,9 @@ def _words(text: Any, count: int) -> Iterator[tuple[int, Word]]:
         if not word.isascii():
             word = word.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         font = name.value.decode("latin-1")
-        yield (
-            angle,
-            Word(word, origin.left, max(right, origin.left), origin.top, max(1.0, size), font),
-        )
-
-
-def _drawings(parent: Any, matrix: Any, depth: int = 0) -> Iterator[tuple[bool, tuple[float, ...]]]:
-    """Whether each is a picture, and its bounds. A form is a group with coordinates of its own."""
-    count = raw.FPDFFormObj_CountObjects if depth else raw.FPDFPage_CountObjects
-    get = raw.FPDFFormObj_GetObject if depth else raw.FPDFPage_GetObject
-    bounds, own = [ctypes.c_float() for _ in range(4)], raw.FS_MATRIX()
-    for index in range(count(parent)):
-        kind = raw.FPDFPageObj_GetType(drawing := get(parent, index))
-        if kind == raw.FPDF_PAGEOBJ_FORM and raw.FPDFPageObj_GetMatrix(drawing, own):
-            yield from _drawings(
-                drawing, pdfium.PdfMatrix.from_raw(own).multiply(matrix), depth + 1
-            )
-        elif kind != raw.FPDF_PAGEOBJ_TEXT and raw.FPDFPageObj_GetBounds(drawing, *bounds):
-            yield kind == raw.FPDF_PAGEOBJ_IMAGE, matrix.on_rect(*(edge.value for edge in bounds))
+        is_placed = raw.FPDFText_IsGenerated(text, first - 1) == 1
+        right, size = max(right, origin.left), max(1.0, size)
+        yield angle, Word(word, origin.left, right, origin.top, size, font, is_placed)
 
 
 def _upright(bounds: tuple[float, ...], angle: int) -> Box:

@@ -17,13 +17,13 @@ _LARGER, _LONGEST_HEADING = 1.07, 200
 _SMALLEST_INDENT, _LARGEST_INDENT = 0.4, 8.0
 
 
-def elements_of(parts: list[Line | Table]) -> Iterator[Element]:
+def elements_of(parts: list[Line | Table], leading: float) -> Iterator[Element]:
     body, is_typed = _body_type(parts)
-    paragraphs = list(paragraphs_of(parts, body))
-    ranks = sorted(
-        {own[0].size for own in paragraphs if not isinstance(own, Table) and _is_large(own, body)},
-        reverse=True,
-    )
+    paragraphs = list(paragraphs_of(parts, leading, body))
+    styles = (_style(own) for own in paragraphs if isinstance(own, list) and _is_large(own, body))
+    # Of two styles of one size, the first to appear heads the other.
+    ranked = sorted(dict.fromkeys(styles), key=lambda style: -style[0])
+    ranks = {style: min(rank, MINOR_HEADING - 1) for rank, style in enumerate(ranked, start=1)}
     lists = _Lists()
     for own in paragraphs:
         if isinstance(own, Table):
@@ -34,9 +34,7 @@ def elements_of(parts: list[Line | Table]) -> Iterator[Element]:
         elif not is_typed and not own[0].marker and all(line.is_code for line in own):
             yield Element("code", _traced(own))
         elif _is_large(own, body):
-            yield Element(
-                "heading", _traced(own), min(1 + ranks.index(own[0].size), MINOR_HEADING - 1)
-            )
+            yield Element("heading", _traced(own), ranks[_style(own)])
             lists = _Lists()
         elif (
             all(line.is_bold for line in own)
@@ -109,6 +107,10 @@ def _is_large(paragraph: Paragraph, body: float) -> bool:
     text = " ".join(line.text for line in paragraph)
     is_prose = len(paragraph) > 1 and text.endswith(".") and not paragraph[0].is_bold
     return paragraph[0].size > _LARGER * body and len(text) <= _LONGEST_HEADING and not is_prose
+
+
+def _style(heading: Paragraph) -> tuple[float, bool, bool]:
+    return heading[0].size, heading[0].is_bold, heading[0].is_italic
 
 
 def _cell(lines: list[Line]) -> Cell:
