@@ -17,10 +17,11 @@ from cachetools import LRUCache
 
 from factwise.documents.blocks import Block, ParsedDocument
 from factwise.documents.formats import parse, suffix_of
-from factwise.documents.limits import MAX_DOCUMENT_CHARACTERS, UnreadableError
+from factwise.documents.limits import UnreadableError
 from factwise.errors import FactwiseError, file_error
 from factwise.files.atomic import atomic_path
 from factwise.files.places import cache_folder
+from factwise.text.checks import MAX_DOCUMENT_CHARACTERS
 from factwise.text.traced import Traced
 
 # A smaller file is parsed about as fast as it would be loaded.

@@ -8,13 +8,15 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate, chain, islice
 
 from factwise.documents.elements import TITLE, Element, row
-from factwise.documents.limits import MAX_DOCUMENT_CHARACTERS, UnreadableError
+from factwise.documents.limits import UnreadableError
+from factwise.text.checks import MAX_DOCUMENT_CHARACTERS
 from factwise.text.traced import Traced
 from factwise.text.wrapping import tidied
 from factwise.types import Span
 
 _SEPARATORS = "\t,;|"
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[\r\n]')
+_LITERAL_QUOTE = re.compile(r'(?m)(?:^|\t)"(?:[^"\t\n]|"")*+(?:"[^\t\r\n]|\t)')
 _NUMBER = re.compile(r"[\W\d]+")
 _ROWS_SURVEYED = 50
 
@@ -64,12 +66,10 @@ def _records(text: str, lines: list[str], separator: str) -> Iterator[_Record]:
     """The rows that hold anything."""
     starts = list(accumulate(map(len, lines), initial=0))
     # Typed TSV quotes nothing, and then a quote is part of its cell.
-    is_literal = separator == "\t" and re.search(
-        r'(?m)(?:^|\t)"(?:[^"\t\n]|"")*+(?:"[^\t\r\n]|\t)', text
-    )
-    quoting = csv.QUOTE_NONE if is_literal else csv.QUOTE_MINIMAL
+    is_literal = separator == "\t" and _LITERAL_QUOTE.search(text)
+    quote = None if is_literal else '"'
     reader = csv.reader(
-        lines, delimiter=separator, quoting=quoting, strict=True, skipinitialspace=True
+        lines, delimiter=separator, quotechar=quote, strict=True, skipinitialspace=True
     )
     done = 0
     try:

@@ -32,8 +32,8 @@ def read_documents(
     files: dict[Path, tuple[str, Path]] = {}
     for root in roots:
         for path in _documents_in(root, problems) if root.is_dir() else [root]:
-            name = path.relative_to(root) if len(roots) == 1 and path != root else path
-            files.setdefault(Path(os.path.realpath(path)), (name.as_posix(), path))
+            shown = path.relative_to(root) if len(roots) == 1 and path != root else path
+            files.setdefault(Path(os.path.realpath(path)), (shown.as_posix(), path))
 
     documents, size = {}, 0
     for done, (name, path) in enumerate(files.values()):

@@ -54,7 +54,7 @@ def parse(name: str, data: bytes) -> ParsedDocument:
     if not data:
         raise UnreadableError("is empty")
     if data.startswith(b"%PDF-"):
-        parser = _pdf
+        parser: Parser = _pdf
     elif refusal := why_unread(suffix):
         raise UnreadableError(refusal)
     elif data.startswith(b"PK\x03\x04"):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, takewhile
+from itertools import takewhile
 
 from factwise.documents.elements import MINOR_HEADING, Element, row
 from factwise.documents.limits import MAX_COLUMNS, check_characters, check_limit
@@ -20,7 +20,7 @@ class Cell:
     down: int = 1
 
     def traced(self) -> Traced:
-        return Traced.joined(chain.from_iterable((part.traced, " ") for part in self.elements))
+        return Traced.joined(own for part in self.elements for own in (part.traced, " "))
 
 
 def grid_elements(rows: Sequence[Sequence[Cell]], level: int) -> list[Element]:

@@ -8,6 +8,7 @@ from html.parser import HTMLParser
 from factwise.documents.elements import MINOR_HEADING, TITLE, Element, is_label, prose
 from factwise.documents.grids import Cell, grid_elements
 from factwise.documents.limits import MAX_DEPTH, UnreadableError
+from factwise.pauses import pause
 from factwise.text.traced import Traced
 
 
@@ -154,6 +155,7 @@ class _Reader(HTMLParser):
         self._elements += grid_elements(table.rows, self._depth)
 
     def _flush(self) -> None:
+        pause()
         traced, is_bold = Traced.joined(self._parts).strip(), not self._has_plain
         self._parts, self._has_plain = [], False
         if not traced:

@@ -8,6 +8,7 @@ from itertools import chain, pairwise
 from factwise.documents.blocks import Block
 from factwise.documents.elements import MINOR_HEADING, TITLE, Element
 from factwise.documents.limits import MAX_BLOCKS, check_limit
+from factwise.pauses import pause
 from factwise.text.sentences import split_paragraph
 from factwise.text.traced import Traced
 from factwise.text.wrapping import is_finished, runs_on, tidied
@@ -27,6 +28,7 @@ def blocks_of(elements: Iterable[Element], text: str = "") -> tuple[Block, ...]:
     outline = _Outline()
     for element, following in pairwise(chain(_mended(elements, text), [None])):
         assert element is not None
+        pause()
         if span := element.span or element.traced.locate():
             headings, lead = outline.place(element, following)
             blocks.append(
@@ -130,8 +132,9 @@ def _whole(parts: list[Element]) -> Iterator[Element]:
     if parts and parts[0].kind == "row":
         yield parts[0]
     elif parts:
-        lines = chain.from_iterable((part.traced, "\n") for part in parts)
-        traced = parts[0].traced if len(parts) == 1 else Traced.joined(lines)
+        traced = parts[0].traced
+        if len(parts) > 1:
+            traced = Traced.joined(own for part in parts for own in (part.traced, "\n"))
         if traced := tidied(traced):
             yield replace(parts[0], traced=traced)
 

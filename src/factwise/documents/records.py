@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from factwise.documents.blocks import Block
 from factwise.documents.elements import row
 from factwise.documents.limits import MAX_BLOCKS, MAX_DEPTH, UnreadableError, check_limit
+from factwise.pauses import pause
 from factwise.text.traced import Traced
 from factwise.text.wrapping import tidied
 from factwise.types import Span
@@ -68,6 +69,7 @@ def is_records(text: str) -> bool:
 def record_blocks(text: str) -> tuple[Block, ...]:
     blocks = []
     for block in _blocks(_tree(text), (), ""):
+        pause()
         blocks.append(block)
         check_limit(len(blocks), MAX_BLOCKS, "paragraphs and rows")
     return tuple(blocks)

@@ -14,6 +14,7 @@ from docx.oxml.parser import parse_xml
 from factwise.documents.elements import MINOR_HEADING, TITLE, Element, is_label, prose, row
 from factwise.documents.grids import Cell, grid_elements
 from factwise.documents.limits import MAX_FILE_BYTES, MAX_MARKUP_BYTES, UnreadableError
+from factwise.pauses import pause
 from factwise.text.traced import Traced
 
 Node = Any  # An element of lxml, which has no types of its own.
@@ -91,6 +92,7 @@ class _Reader:
 
     def elements(self, parent: Node) -> Iterator[Element]:
         for node in _within(parent, _P, _TABLE):
+            pause()
             if node.tag == _TABLE:
                 yield from grid_elements(self._rows(node), 0)
             else:

@@ -7,6 +7,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 
+from factwise.pauses import pause
+
 # A search reads the rarest terms first and stops after so many of their texts. The commonest add
 # little to a score, and this keeps its time apart from the size of the collection.
 _MOST_POSTINGS = 4_000
@@ -55,6 +57,7 @@ class Bm25:
     def _row(
         self, number: int, body: Sequence[str], context: Sequence[str]
     ) -> tuple[int, str, str]:
+        pause()
         self._frequencies.update({*body, *context})
         code = self._codes.__getitem__
         return number, " ".join(map(code, body)), " ".join(map(code, context))

@@ -4,8 +4,8 @@ import heapq
 import threading
 import weakref
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from dataclasses import replace
+from functools import lru_cache
 from itertools import islice
 
 from cachetools import LRUCache, cached
@@ -13,6 +13,7 @@ from cachetools import LRUCache, cached
 from factwise.documents import Documents, ParsedDocument, Progress, parse_text
 from factwise.documents.limits import MAX_TOTAL_CHARACTERS
 from factwise.errors import FactwiseError, excerpt
+from factwise.pauses import pause
 from factwise.retrieval.bm25 import Bm25
 from factwise.retrieval.passages import Passage, passages_of
 from factwise.retrieval.search_terms import search_terms, weighted_terms
@@ -25,17 +26,22 @@ _CACHED_CHARACTERS = 20_000_000
 _MOST_CACHED = 256
 
 
-@dataclass(frozen=True)
 class _Prepared:
     """The work on one document, which serves every index that holds it."""
 
-    document: ParsedDocument
-    passages: list[Passage]
+    def __init__(self, document: ParsedDocument) -> None:
+        self.document, self.passages = document, passages_of(document)
+        self._terms: list[tuple[list[str], list[str]]] | None = None
 
-    @cached_property
     def terms(self) -> list[tuple[list[str], list[str]]]:
-        of_context = lru_cache(maxsize=1)(search_terms)
-        return [(search_terms(p.body), of_context(p.context)) for p in self.passages]
+        """Of each passage's body and context. Not `cached_property`, which locks all instances."""
+        if self._terms is None:
+            of_context, terms = lru_cache(maxsize=1)(search_terms), []
+            for passage in self.passages:
+                pause()
+                terms.append((search_terms(passage.body), of_context(passage.context)))
+            self._terms = terms
+        return self._terms
 
 
 class PassageIndex:
@@ -47,6 +53,7 @@ class PassageIndex:
         self.documents: dict[str | None, ParsedDocument] = {}
         self.passages: list[Passage] = []
         self._prepared: list[_Prepared] = []
+        self._built: Bm25 | None = None
         for done, (name, source) in enumerate(sources.items(), start=1):
             prepared = _prepare(source)
             document = prepared.document if isinstance(source, str) else source
@@ -57,7 +64,7 @@ class PassageIndex:
                 for number, passage in enumerate(prepared.passages, start=len(self.passages))
             ]
             if progress and len(sources) > 1:
-                _ = prepared.terms
+                prepared.terms()
                 progress("indexing", done, len(sources))
         self.characters = sum(len(document.text) for document in self.documents.values())
 
@@ -83,9 +90,12 @@ class PassageIndex:
             if other.document == passage.document
         ]
 
-    @cached_property
+    @property
     def _bm25(self) -> Bm25:
-        return Bm25(terms for prepared in self._prepared for terms in prepared.terms)
+        """Built at the first search, as a short text is read whole and never searched."""
+        if self._built is None:
+            self._built = Bm25(terms for prepared in self._prepared for terms in prepared.terms())
+        return self._built
 
 
 def index_of(sources: Sources | PassageIndex, *, progress: Progress | None = None) -> PassageIndex:
@@ -147,8 +157,7 @@ def _weight(characters: int) -> int:
     lock=threading.Lock(),
 )
 def _prepare(source: Source) -> _Prepared:
-    document = parse_text(source) if isinstance(source, str) else source
-    return _Prepared(document, passages_of(document))
+    return _Prepared(parse_text(source) if isinstance(source, str) else source)
 
 
 @cached(

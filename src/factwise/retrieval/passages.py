@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 
 from factwise.documents.blocks import Block, Kind, ParsedDocument
+from factwise.pauses import pause
 from factwise.text.sentences import split_paragraph
 from factwise.text.traced import Traced
 from factwise.text.wrapping import is_finished
@@ -77,6 +78,7 @@ def passages_of(document: ParsedDocument) -> list[Passage]:
     passages = []
     for block, following in pairwise([*document.blocks, None]):
         assert block is not None
+        pause()
         if block.kind == "heading" and following and _heads(block, following):
             continue
         pieces = list(_pieces(block.traced.text))

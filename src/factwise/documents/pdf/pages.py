@@ -24,6 +24,7 @@ from factwise.documents.limits import (
     check_limit,
 )
 from factwise.documents.pdf.drawings import drawings_of
+from factwise.pauses import pause
 
 _LOCK = threading.Lock()  # PDFium serves one thread at a time.
 # PDFium puts \x02 or \ufffe for a hyphen that ends a line, and leaves out the line's end.
@@ -81,6 +82,7 @@ def pages_of(data: bytes) -> Iterator[Page]:
     try:
         check_limit(count, MAX_PAGES, "pages")
         for number in range(count):
+            pause()
             page = Page(number, is_unread=True)
             with _LOCK, suppress(pdfium.PdfiumError), closing(document[number]) as own:
                 page = _page(own, number)

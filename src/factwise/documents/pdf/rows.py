@@ -96,7 +96,8 @@ def _continues_cell(cells: list[Cell], line: Line, leading: float) -> bool:
 def _is_in_a_column(line: Line, before: Row, after: Row) -> bool:
     extents = [extent(cell) for cell in max(before.cells, after.cells, key=len)]
     if sum(left < line.right and line.left < right for left, right in extents) > 1:
-        return False
+        # Unless it is a row whose cells have no gap between them.
+        return any(abs(word.left - left) < 0.1 for word in line.words for left, _ in extents[1:])
     # Or else it introduces another table.
     is_above_header = all(cell[0].is_bold for cell in after.cells) or line.text.endswith(":")
     is_caption = line.left < extents[0][1] and (is_above_header or line.left < extents[0][0] - 1)

@@ -1,9 +1,10 @@
 """Tables among a PDF's lines: runs of rows whose cells fall into columns."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, groupby, pairwise
-from statistics import fmean
+from statistics import fmean, median_low
 
 from factwise.documents.pdf.lines import Line
 from factwise.documents.pdf.rows import Cell, Row, extent, is_stacked, runs_of_rows
@@ -27,6 +28,8 @@ def with_tables(lines: list[Line], leading: float) -> list[Line | Table]:
         by_page = [list(own) for _, own in groupby(rows, lambda row: row.cells[0][0].sheet)]
         for own in [rows] if _columns(rows) else by_page:
             if columns := _columns(own):
+                while _is_stray(own[-1], columns):
+                    own.pop()
                 parts += lines[done : own[0].first]
                 grid = _grid(own, columns, leading)
                 by_column = chain(*chain(*zip(*grid, strict=True)))
@@ -45,9 +48,38 @@ def _columns(rows: list[Row]) -> list[Column]:
     for count in sorted(likely, reverse=True):
         full = [row.cells for row in rows if len(row.cells) == count]
         columns = [extent(list(chain(*cells))) for cells in zip(*full, strict=True)]
-        if all(first[1] <= second[0] + 1 for first, second in pairwise(columns)):
+        has_gutters = all(first[1] <= second[0] + 1 for first, second in pairwise(columns))
+        # A header is often centred above cells that are not.
+        body = full[1:] if full[0][-1][0].is_bold or len(full) > 2 else full
+        if has_gutters and any(map(_is_aligned, list(zip(*body, strict=True))[1:] or [()])):
             return columns
     return []
+
+
+def _is_aligned(cells: Sequence[Cell]) -> bool:
+    """Do most share an edge or their middle? The wide gaps of justified text do not."""
+    marks = [(left, right, (left + right) / 2) for left, right in map(extent, cells)]
+    return not marks or any(
+        2 * sum(abs(mark - median_low(own)) < 1 for mark in own) > len(own)
+        for own in zip(*marks, strict=True)
+    )
+
+
+def _is_stray(row: Row, columns: list[Column]) -> bool:
+    """A line of the text below a table, in which a wide gap looked like a border."""
+    lines = list(chain(*row.cells))
+    is_across = any(
+        line.left < right and left < line.right
+        for line in lines
+        for (_, right), (left, _) in pairwise(columns)
+    )
+    starts_column = any(
+        abs(word.left - left) < 0.1
+        for line in lines
+        for word in line.words
+        for left, _ in columns[1:]
+    )
+    return is_across and not starts_column and len(row.cells) != len(columns)
 
 
 def _grid(rows: list[Row], columns: list[Column], leading: float) -> list[list[Cell]]:
@@ -87,9 +119,9 @@ def _goes_on(above: list[Cell], below: list[Cell], leading: float) -> bool:
     pairs = [(up[-1], down[0]) for up, down in zip(above, below, strict=True) if up and down]
     if len(pairs) < sum(map(bool, below)):
         return False
-    is_cut = all(runs_on(up.text, down.text) for up, down in pairs)
+    is_cut = all(down.text[0].islower() or runs_on(up.text, down.text) for up, down in pairs)
     is_rest = len(pairs) < sum(map(bool, above)) and (is_cut or len(pairs) == 1)
-    if pairs[0][0].sheet is pairs[0][1].sheet:
+    if any(cell[-1].sheet is pairs[0][1].sheet for cell in above if cell):
         return is_rest and all(is_stacked(up, down, leading) for up, down in pairs)
     # In a table that is all in lower case, every row seems to run on.
     has_capitals = any(cell[0].text[0].isupper() for cell in above if cell)
