@@ -5,8 +5,10 @@ show() {
     printf '\n$'
     for word; do case $word in *" "*) printf ' "%s"' "$word" ;; *) printf ' %s' "$word" ;; esac; done
     echo
-    "$@"
+    "$@" || [ $? -eq 3 ] # With 3, `check` says that an answer is not supported.
 }
+
+show factwise check --response-file examples/answer.txt --source examples/policy.md
 
 show factwise entail "Hermes crashed last night." "The billing service crashed."
 show factwise entail "Hermes crashed last night." "The billing service crashed." \

@@ -34,7 +34,7 @@ class Shell(ExitStack):
             return ""
         if program == "factwise":
             ran = self.cli(*arguments)
-            assert ran.status == 0, ran.err
+            assert ran.status == (3 if "Not supported:" in ran.out else 0), ran.err
             return ran.out
         if program == "curl":
             address, _, header, _, body = arguments
@@ -96,9 +96,11 @@ def test_links_and_make_targets_exist(page):
     assert set(re.findall(r"(?:^|`)make ([\w-]+)", text, re.MULTILINE)) <= set(phony)
 
 
-def test_the_demo_opens_with_a_verdict_that_one_fact_changes(shell):
+def test_the_demo_checks_an_answer_and_shows_a_verdict_that_one_fact_changes(shell):
     script = (ROOT / "examples/demo.sh").read_text().replace("\\\n", "")
-    before, after, *rest = map(shell.output, re.findall(r"^show (.*)", script, re.MULTILINE))
+    commands = re.findall(r"^show (.*)", script, re.MULTILINE)
+    checked, before, after, *rest = map(shell.output, commands)
+    assert re.search("CONTRADICTED +The damage waiver covers lost keys", checked)
     assert before.split()[0] != after.split()[0] == "entailment"
     assert rest[0].startswith("Friday")
     assert all("facts read" in output for output in rest)

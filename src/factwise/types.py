@@ -1,6 +1,6 @@
 """The values that pass between the parts of the package."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
@@ -31,10 +31,13 @@ class Fact:
 
 @dataclass(frozen=True, slots=True)
 class Pair:
+    """`documents`, by name, stand in place of the premise."""
+
     premise: str
     hypothesis: str
     facts: tuple[str, ...] = ()
     label: str | None = None
+    documents: Mapping[str, Any] | None = None
 
 
 Metric = Literal["squad", "squad2", "triviaqa"]
@@ -81,14 +84,34 @@ class Span:
 
 
 @dataclass(frozen=True, slots=True)
+class Evidence:
+    """`text` is the document's `[start:end]`. `page` and `line` count from 1, where it has them.
+
+    `lead` introduces the list that holds the text, or is the question that it answers.
+    """
+
+    document: str | None
+    start: int
+    end: int
+    text: str
+    page: int | None
+    line: int | None
+    lead: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Verdict:
-    """`evidence` is the stretch of the premise that decided, and `facts` were read with it."""
+    """`evidence` is the stretch of the premise that decided, and `facts` were read with it.
+
+    `source` says where that is, if the premise was documents with names.
+    """
 
     label: str
     probabilities: dict[str, float]
     evidence: Span
     facts: list[Fact]
     facts_left_out: int
+    source: Evidence | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,18 +134,6 @@ class Answer:
     sentence_start: int = 0
     line: int | None = None
     page: int | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Evidence:
-    """`text` is the document's `[start:end]`. `page` and `line` count from 1, where it has them."""
-
-    document: str | None
-    start: int
-    end: int
-    text: str
-    page: int | None
-    line: int | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -166,7 +177,7 @@ def as_json(result: Verdict | Answer | CheckedSentence | Report) -> dict[str, An
     if isinstance(result, CheckedSentence):
         fields["evidence"] = list(map(asdict, result.evidence))
     if isinstance(result, Verdict):
-        fields["evidence"] = asdict(result.evidence)
+        fields["evidence"] = asdict(fields.pop("source") or result.evidence)
     return {**fields, "facts": [fact_json(fact) for fact in result.facts]}
 
 

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from factwise.cli import analyze, evaluate, kb, predict, serve, single, train
+from factwise.cli import analyze, check, evaluate, kb, predict, serve, single, train
 from factwise.cli.output import warn
 from factwise.errors import FactwiseError
 from factwise.runtime.kernels import limit_kernel_caches
@@ -18,6 +18,7 @@ _INTERRUPTED, _BROKEN_PIPE = 130, 141
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 for command in (
+    check.check,
     single.entail,
     single.answer,
     predict.predict,

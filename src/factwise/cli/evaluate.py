@@ -25,7 +25,7 @@ def evaluate(
     device: options.Device = None,
     exact: options.Exact = False,
 ) -> None:
-    """Give accuracy, or exact match and F1, in percent."""
+    """Score pairs, questions or checked responses against their labels, in percent."""
     skipped: Counter[str] = Counter()
     if predictions:
         from factwise.evaluation.official import score_predictions
@@ -49,31 +49,37 @@ def _score_model(file: Path, choice: ModelOptions, skipped: Counter[str]) -> dic
     from factwise.cli.rows import RowRunner, parsed
     from factwise.evaluation.metrics import AnswerTally, label_report
     from factwise.evaluation.readers.examples import example_rows, has_gold
+    from factwise.evaluation.support import Outcome, support_report
     from factwise.types import Question
 
-    runner = RowRunner(choice, one_task=True)
+    runner = RowRunner(choice, one_kind=True)
     items = (
         (row, example)
         for row, example in parsed(example_rows(file), labelled=True)
         if (isinstance(example, Question) and example.unanswerable) or has_gold(example, skipped)
     )
     labels: Counter[tuple[str, str]] = Counter()
+    checked: list[Outcome] = []
     tally, bad_rows = AnswerTally(), 0
     with progress("rows") as advance:
         for done, (_, example, result) in enumerate(runner.run(items), start=1):
             if isinstance(result, FactwiseError):
                 warn(str(result))
                 bad_rows += 1
-            elif runner.task == "nli":
+            elif runner.kind == "check":
+                checked.append(Outcome(example.supported, result.supported, result.score))
+            elif runner.kind == "nli":
                 labels[example.label, result.label] += 1
             else:
                 if example.span_fault:
                     warn(example.span_fault)
                 tally.add(result.answer, example.answers, example.metric, found=result.found)
             advance(done)
-    if runner.task == "qa":
+    if runner.kind == "check":
+        return {**support_report(checked), "bad_rows": bad_rows}
+    if (task := runner.kind or choice.task()) == "qa":
         return {**tally.report(failed=bad_rows), "bad_rows": bad_rows}
-    report = label_report(labels.elements()) if runner.task else {"rows": 0}
+    report = label_report(labels.elements()) if task else {"rows": 0}
     return {**report, "bad_rows": bad_rows}
 
 

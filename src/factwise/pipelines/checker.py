@@ -1,6 +1,7 @@
 """`Checker`: is each sentence of a response supported by its sources?"""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -29,6 +30,7 @@ class Checker(Predictor[Pair, Verdict]):
         question: str | None = None,
         facts: Sequence[str] | None = None,
         threshold: float | None = None,
+        explain: bool = False,
     ) -> Report:
         """Give a verdict on each sentence of a response.
 
@@ -39,9 +41,11 @@ class Checker(Predictor[Pair, Verdict]):
             question: What the response answers.
             facts: Facts to read for this call alone.
             threshold: The least score of a supported sentence. Left out, 0.5.
+            explain: Whether to set each fact's effect on its sentence's score.
         """
         checked = checked_response(response, sources, facts, question, threshold)
-        return Report.of(s for part in slices(self, checked, _BATCH_SENTENCES) for s in part)
+        parts = slices(self, replace(checked, explain=explain), _BATCH_SENTENCES)
+        return Report.of(sentence for part in parts for sentence in part)
 
     def check_many(self, rows: Iterable[Mapping[str, Any] | Sequence[Any]]) -> Iterator[Report]:
         """Check rows lazily, in batches and in order.
@@ -73,10 +77,15 @@ def slices(
 
 
 def reports(
-    predictor: Predictor[Any, Any], responses: Iterable[Response | FactwiseError]
+    predictor: Predictor[Any, Any],
+    responses: Iterable[Response | FactwiseError],
+    *,
+    explain: bool = False,
 ) -> Iterator[Report | FactwiseError]:
     """In order. A response's error takes the place of its report, and the rest go on."""
     judge = judge_of(predictor)
+    if explain:
+        responses = (replace(r, explain=True) if isinstance(r, Response) else r for r in responses)
     for batch in _batches(judge, responses):
         done = iter(judge.finish([s for steps in batch if isinstance(steps, list) for s in steps]))
         for steps in batch:

@@ -1,62 +1,75 @@
 """`Entailer`: does a premise, or a whole document, entail a claim?"""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from factwise.errors import FactwiseError
+from factwise.pipelines.checking.claims import claims_of
+from factwise.pipelines.checking.reading import EvidenceReader
 from factwise.pipelines.inputs import checked_pair, checked_rows
-from factwise.pipelines.pipeline import Candidate, Pipeline, Window, fitting
+from factwise.pipelines.pipeline import Candidate, Pipeline, Window
 from factwise.pipelines.predictor import Predictor
+from factwise.retrieval.index import index_of
+from factwise.retrieval.passages import evidence_text
 from factwise.runtime.logits import softmax
 from factwise.runtime.model import Logits
-from factwise.text.relevance import relevance
-from factwise.text.tokens import Tokens, tokenize, words_of
-from factwise.text.windows import sentences, windows
-from factwise.types import LABELS, Pair, Span, Verdict
+from factwise.text.citations import without_citations
+from factwise.text.tokens import Tokens, has_token, tokenize
+from factwise.types import LABELS, Evidence, Pair, Span, Verdict
 
 WHOLE_PREMISE_TOKENS = 200
-# So many of a document's sentences, the most relevant, are also read with each neighbour.
-_READ_WITH_NEIGHBOURS = 3
-# A window entails for the document if it has this share of the best relevance, or is this sure.
-_RELEVANT_SHARE = 0.5
-_SURE = 0.98
+_WHOLE_PREMISE_CHARACTERS = 20 * WHOLE_PREMISE_TOKENS
+_ENTAILMENT, _CONTRADICTION = LABELS.index("entailment"), LABELS.index("contradiction")
 
-_ENTAILMENT, _NEUTRAL = LABELS.index("entailment"), LABELS.index("neutral")
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class _PremiseWindow(Window):
+    span: Span
+    source: Evidence | None = None
 
 
 class EntailmentPipeline(Pipeline[Pair, Verdict]):
     def windows_of(self, query: Pair) -> list[Window]:
-        premise, hypothesis = tokenize(query.premise), tokenize(query.hypothesis)
-        whole = len(premise) <= WHOLE_PREMISE_TOKENS
-        parts = [range(len(premise))] if whole else _sentence_parts(premise, hypothesis)
-        return [
-            self._window(premise.stretch(piece.start, piece.stop), hypothesis, query.facts)
-            for part in parts
-            for piece, _ in fitting(self.model, premise, hypothesis, part)
-        ]
+        """A short premise is one window. A longer one has one for each sentence of the claim."""
+        claim = without_citations(query.hypothesis)
+        claim = claim if has_token(claim) else query.hypothesis
+        first, second = _whole(query), tokenize(claim)
+        if first and self.model.fits(first, second):
+            found, whole = self._window(first, second, query.facts).found, len(query.premise)
+            return [_PremiseWindow(first, second, found, range(len(first)), span=Span(0, whole))]
+        parts = [(part.text, part.context) for part in claims_of(claim) if part.text]
+        return [self._searched(query, *part) for part in (parts if parts[1:] else [(claim, "")])]
+
+    def _searched(self, query: Pair, claim: str, context: str) -> Window:
+        index = index_of(query.documents or query.premise)
+        read = EvidenceReader(self.model, self.finder).read(index, claim, context, query.facts)
+        if not read:
+            raise FactwiseError("the premise holds nothing but markup; give its text")
+        gathered, own = read
+        source = gathered.excerpts[0].as_evidence()
+        span = Span(source.start, source.end)
+        return _PremiseWindow(
+            own.first, own.second, own.found, own.core, thorough=True, span=span, source=source
+        )
 
     def _choose(
         self, windows: list[Window], logits: list[Logits], top: int
     ) -> list[Candidate[Verdict]]:
-        closeness = _closeness(windows)
-
-        def decide(logits: Sequence[Logits]) -> tuple[int, list[float]]:
-            probabilities = softmax(np.stack(logits)).tolist()
-            index = _deciding(probabilities, closeness)
-            return index, probabilities[index]
-
-        index, probabilities = decide(logits)
+        index, probabilities = _weakest(logits)
         window, label = windows[index], probabilities.index(max(probabilities))
-        whole = Span(0, len(window.first.text))
+        assert isinstance(window, _PremiseWindow)
         verdict = Verdict(
             LABELS[label],
             dict(zip(LABELS, probabilities, strict=True)),
-            whole if len(windows) == 1 else Span(window.first.starts[0], window.first.ends[-1]),
+            window.span,
             window.found.facts,
             window.found.left_out,
+            window.source if window.source and window.source.document else None,
         )
-        return [Candidate(verdict, window, lambda logits: decide(logits)[1][label])]
+        return [Candidate(verdict, window, lambda logits: _weakest(logits)[1][label])]
 
 
 class Entailer(Predictor[Pair, Verdict]):
@@ -84,42 +97,28 @@ class Entailer(Predictor[Pair, Verdict]):
         return (verdicts[0] for verdicts in self._pipeline.run(pairs, explain=explain))
 
 
-def _sentence_parts(premise: Tokens, hypothesis: Tokens) -> list[range]:
-    parts = [
-        sentence[piece.start : piece.stop]
-        for sentence in sentences(premise)
-        for piece in windows(premise.stretch(sentence.start, sentence.stop), WHOLE_PREMISE_TOKENS)
-    ]
-    scores = relevance([premise.words[part.start : part.stop] for part in parts], hypothesis.words)
-    best = sorted(range(len(parts)), key=lambda index: -scores[index])[:_READ_WITH_NEIGHBOURS]
-    lefts = sorted(
-        {left for index in best for left in (index - 1, index) if 0 <= left < len(parts) - 1}
+def _whole(query: Pair) -> Tokens | None:
+    """A short premise. One of several lines may be a table or a list, and is read as such."""
+    premise = query.premise
+    if query.documents or len(premise) > _WHOLE_PREMISE_CHARACTERS:
+        return None
+    if len(tokens := tokenize(premise)) > WHOLE_PREMISE_TOKENS:
+        return None
+    if "\n" not in premise.strip():
+        return tokens
+    return tokenize(evidence_text(index_of(premise).passages)) or tokens
+
+
+def _weakest(logits: Sequence[Logits]) -> tuple[int, list[float]]:
+    """A claim of several sentences is contradicted if any is, and entailed only if all are."""
+    shares = softmax(np.stack(logits))  # [windows, 3]
+    labels = shares.argmax(axis=1)
+    index = min(
+        range(len(shares)),
+        key=lambda n: (
+            labels[n] != _CONTRADICTION,
+            labels[n] == _ENTAILMENT,
+            shares[n, _ENTAILMENT],
+        ),
     )
-    return parts + [range(parts[left].start, parts[left + 1].stop) for left in lefts]
-
-
-def _closeness(windows: list[Window]) -> list[float]:
-    """Each window's relevance to the claim. A user's fact lends a window its words."""
-    if len(windows) == 1:
-        return [1.0]
-    bridges = [[words_of(fact.text) for fact in window.found.user] for window in windows]
-    return relevance([window.first.words for window in windows], windows[0].second.words, bridges)
-
-
-def _deciding(probabilities: list[list[float]], closeness: list[float]) -> int:
-    """One window that entails is enough. Else the most relevant decides, not the most contrary.
-
-    Models call unrelated sentences contradictions, and a long document has many of those.
-    """
-    relevant = _RELEVANT_SHARE * max(closeness)
-    entailing = [
-        index
-        for index, own in enumerate(probabilities)
-        if own[_ENTAILMENT] >= _SURE
-        or (own[_ENTAILMENT] == max(own) and closeness[index] >= relevant)
-    ]
-    if entailing:
-        return max(
-            entailing, key=lambda i: (closeness[i] >= relevant, probabilities[i][_ENTAILMENT])
-        )
-    return max(range(len(closeness)), key=lambda i: (closeness[i], probabilities[i][_NEUTRAL]))
+    return index, shares[index].tolist()

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from factwise.errors import FactwiseError, excerpt
 from factwise.text.checks import MAX_DOCUMENT_CHARACTERS, checked_fact, checked_query, checked_text
 from factwise.types import Document, Pair, Question
 
 if TYPE_CHECKING:
-    from factwise.retrieval.index import Sources
+    from factwise.retrieval.index import PassageIndex, Sources
 
 MAX_FACTS_PER_CALL = 1_000
 MAX_RESPONSE_CHARACTERS = 1_000_000
@@ -24,10 +24,11 @@ class Response:
     """A text to check. `supported` is the gold label, where a file gives one."""
 
     text: str
-    sources: "Sources"
+    sources: "Sources | PassageIndex"
     facts: tuple[str, ...] = ()
     question: str = ""
     threshold: float = DEFAULT_THRESHOLD
+    explain: bool = False
     supported: bool | None = None
 
 
@@ -51,6 +52,11 @@ def checked_pair(premise: object, hypothesis: object, facts: object = None) -> P
         checked_query(hypothesis, "hypothesis"),
         checked_facts(facts),
     )
+
+
+def checked_claim(documents: Mapping[str, Any], hypothesis: object, facts: object = None) -> Pair:
+    """One claim against documents given by name."""
+    return Pair("", checked_query(hypothesis, "hypothesis"), checked_facts(facts), None, documents)
 
 
 def checked_question(question: object, context: object, facts: object = None) -> Question:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from factwise.documents import Block, parse_text
-from factwise.pipelines.checking.framing import claim_in, is_question
+from factwise.pipelines.checking.framing import capitalised, claim_in, is_question
 from factwise.pipelines.checking.pronouns import AUXILIARIES, points_back, resolved
 from factwise.text.citations import citations_blanked
 from factwise.text.sentences import split_paragraph
@@ -17,8 +17,12 @@ _DENIAL = re.compile(r"(?i)\b(?:not|no|never|cannot|except|exclu\w+|prohibit\w+|
 _STEPS = re.compile(r"(?i)\b(?:steps|as follows|instructions|tips|methods|ways)\b")
 _LIST_WORDS = re.compile(r"(?i),? (?:as follows|the following|below)(?=:$)")
 _HERE_ARE = re.compile(r"(?i)^.*\b(?:here|below)(?:'s| is| are) ")
+_REFERENCES = re.compile(r"(?i)(?:sources?|references|citations)(?::|$)")
+_NAMES_A_WORK = re.compile(
+    r"\w\.[a-z]{2,4}\b|\b(?:19|20)\d\d\b|[A-Z]\w+ [A-Z]|(?i:page|section|passage|doc|policy|guide)"
+)
 _BLANKS = re.compile("\u200b+")
-_SHORT_WORDS = 6
+_SHORT_WORDS, _PHRASE_WORDS = 6, 3
 _CONTEXT_CHARACTERS = 500
 
 
@@ -43,7 +47,8 @@ def claims_of(response: str, question: str = "") -> list[Claim]:
         assert block is not None
         for number, (span, sentence, is_last) in enumerate(_sentences(block)):
             text = claim_in(sentence) if block.kind != "code" else sentence
-            if _is_title(block, text) or (is_last and _introduces(text, following)):
+            is_frame = _is_title(block, text) or (is_last and _introduces(text, following))
+            if is_frame or _is_reference(block, text):
                 text = ""
             context = [question, *block.headings[-1:], previous if points_back(text) else ""]
             checkable = block.kind != "code"
@@ -53,14 +58,15 @@ def claims_of(response: str, question: str = "") -> list[Claim]:
             elif text and asked and _is_short_answer(text):
                 text = f"{asked.strip().rstrip('?')}? {text}"
             elif answer := _YES_OR_NO.match(text):
-                text = claim_in(text[answer.end() :])
+                text = capitalised(claim_in(text[answer.end() :]))
                 checkable = bool(text) or len(blocks) > 1 or not is_last or number > 0
             text = resolved(text, previous)
             joined = " ".join(part[:_CONTEXT_CHARACTERS] for part in context if part)
             claims.append(Claim(span, text, joined, checkable))
             asked = sentence if is_question(sentence) else "" if text else asked
             previous = text or previous
-    return claims
+    # A response of markup alone must not pass for one that claims nothing.
+    return claims or [Claim(Span(0, len(response)), "", checkable=False)]
 
 
 def _blanked(response: str) -> str:
@@ -85,6 +91,13 @@ def _is_title(block: Block, text: str) -> bool:
     words = text.lower().split()
     is_plain = len(words) <= _SHORT_WORDS and AUXILIARIES.isdisjoint(words)
     return is_label and is_plain and not re.search(r"\d", text)
+
+
+def _is_reference(block: Block, text: str) -> bool:
+    """An entry in a list of sources: a title or a link, where a claim would have a verb."""
+    is_listed = any(map(_REFERENCES.fullmatch, (block.lead, *block.headings[-1:])))
+    is_work = _NAMES_A_WORK.search(text) is not None and AUXILIARIES.isdisjoint(text.split())
+    return is_work and (is_listed or _REFERENCES.match(block.text) is not None)
 
 
 def _introduces(text: str, following: Block | None) -> bool:
@@ -113,5 +126,5 @@ def _is_short_answer(text: str) -> bool:
     words = text.lower().rstrip(".!").split()
     if len(words) > _SHORT_WORDS:
         return False
-    is_phrase = len(words) <= 4 and AUXILIARIES.isdisjoint(words)
+    is_phrase = len(words) <= _PHRASE_WORDS and AUXILIARIES.isdisjoint(words)
     return is_phrase or _YES_OR_NO.match(text) is not None

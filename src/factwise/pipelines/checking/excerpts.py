@@ -55,7 +55,8 @@ class Excerpt:
     def as_evidence(self) -> Evidence:
         start, end, parsed = self.place.start, self.place.end, self.passage.parsed
         page, line = parsed.page_at(start), parsed.line_at(start)
-        return Evidence(self.passage.document, start, end, parsed.text[start:end], page, line)
+        text, lead = parsed.text[start:end], self.passage.lead
+        return Evidence(self.passage.document, start, end, text, page, line, lead)
 
 
 def merged(excerpts: Sequence[Excerpt]) -> list[Excerpt]:

@@ -33,7 +33,9 @@ _COURTESY = _any(
     "sure(?: thing)?|certainly|of course|absolutely|okay|ok|alright|no problem|got it",
     "(?:that's an? |what an? )?(?:great|good|excellent) question",
     f"(?:many )?thank(?:s| you)(?: (?:so|very) much| again)?(?: for{_words(7)})?",
+    r"thank(?:s| you) for (?:contacting|choosing|calling|using)(?: [a-z']+){1,3}",
     f"{_I_AM}?(?:so |very |really )?sorry(?: (?:for|about|to hear){_words(7)})?",
+    f"{_I_AM}(?:so |very |really )?sorry to hear (?:that )?your?(?: (?!but)[a-z']+){{1,7}}",
     f"(?:i|we) apologi[sz]e(?: for{_words(6)})?",
     f"{_I_AM}?(?:happy|glad|here) to (?:help|assist|explain|clarify){_words(4)}",
     f"i can (?:certainly )?help{_words(4)}",
@@ -128,7 +130,11 @@ def claim_in(sentence: str) -> str:
     if len(text) <= _LONGEST_FRAMING and _NO_CLAIM.fullmatch(text.replace("’", "'")):
         return ""
     text = _CLOSING.sub("", text)
-    return text if sentence.startswith(text[:10]) else text[:1].upper() + text[1:]
+    return text if sentence.startswith(text[:10]) else capitalised(text)
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def is_question(text: str) -> bool:
