@@ -84,6 +84,7 @@ def write_backbone(folder, family, task, labels=("CONTRADICTION", "Entailment", 
 
     own = {
         "Bert": {"max_position_embeddings": 64},
+        "Electra": {"max_position_embeddings": 64, "embedding_size": 16},
         "Roberta": {"max_position_embeddings": 66, "type_vocab_size": 1},
         "DebertaV2": {
             "max_position_embeddings": 64,

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from pydantic import ValidationError
 
+_NOT_IN_SLIM = ("accelerate", "torch", "transformers")
+
 
 class FactwiseError(Exception):
     """Bad input, a damaged file or a passed limit. The message is one line."""
@@ -39,6 +41,19 @@ def needs_extra(job: str) -> Iterator[None]:
         yield
     except ModuleNotFoundError as error:
         raise FactwiseError(f"{job} needs {error.name}; run: pip install 'factwise[all]'") from None
+
+
+@contextmanager
+def needs_torch(job: str) -> Iterator[None]:
+    """Around the import of what the slim install lacks."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        if (name := (error.name or "").partition(".")[0]) not in _NOT_IN_SLIM:
+            raise
+        raise FactwiseError(
+            f"{job} needs {name}, which the slim install lacks; run: pip install factwise"
+        ) from None
 
 
 def first_problem(error: "ValidationError") -> str:

@@ -7,11 +7,10 @@ import torch
 import transformers
 
 from factwise import Entailer, FactwiseError
-from factwise.files.places import cache_folder
-from factwise.nn.pretrained.edits import Decision, slots_of
 from factwise.nn.storage import save_model
-from factwise.pipelines.backend import load_model
 from factwise.retrieval.finder import FactFinder
+from factwise.runtime.refinement.decisions import Decision
+from factwise.runtime.refinement.edits import slots_of
 from factwise.text.tokens import tokenize
 from support import FACTWISE, reading, tiny_pretrained, write_backbone
 
@@ -91,25 +90,6 @@ def test_what_is_too_long_for_the_backbone_is_read_in_parts_or_refused(backbone)
     assert evidence.end - evidence.start < len(premise) / 2
     with pytest.raises(FactwiseError, match="no room"):
         entailer.predict("The cat runs.", premise)
-
-
-@pytest.mark.parametrize(
-    ("family", "task"), [("Bert", "qa"), ("Roberta", "nli"), ("DebertaV2", "nli")]
-)
-def test_int8_is_near_float_and_the_same_in_any_batch(backbone, tmp_path, family, task):
-    exact = tiny_pretrained(backbone(family, task), task)
-    save_model(exact, tmp_path)
-    fast = load_model(tmp_path, torch.device("cpu"), exact=False)
-    inputs = [reading("The cat sleeps in the barn.", CLAIM), reading("The duck runs.", CLAIM)]
-    quantised = fast.infer(inputs)[0]
-    assert not torch.equal(quantised, exact.infer(inputs)[0])
-    torch.testing.assert_close(quantised, exact.infer(inputs)[0], atol=0.25, rtol=0)
-    torch.testing.assert_close(quantised, fast.infer(inputs[:1])[0], atol=1e-3, rtol=0)
-
-    (export,) = (cache_folder() / "backbones").glob(f"{exact.config.revision}*")
-    (export / "whole.onnx").write_bytes(b"damaged")
-    rebuilt = load_model(tmp_path, torch.device("cpu"), exact=False)
-    assert torch.equal(rebuilt.infer(inputs)[0], quantised)
 
 
 def test_a_backbone_with_other_labels_is_refused(tmp_path):

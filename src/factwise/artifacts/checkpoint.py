@@ -14,6 +14,8 @@ from factwise.errors import FactwiseError, file_error
 from factwise.files.json_files import read_json
 from factwise.types import LABELS
 
+LONGEST_INPUT = 512
+
 _CONFIG, _WEIGHTS = "config.json", "model.safetensors"
 _LABEL_STEMS = ("entail", "neutral", "contradict")
 _ROWS_AT_ONCE = 4096

@@ -1,6 +1,5 @@
 """Exporting a backbone to ONNX with int8 weights. It is done once for each revision."""
 
-import json
 import logging
 import warnings
 from collections.abc import Iterator
@@ -8,15 +7,16 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import torch
-from safetensors.torch import save_file
 from torch import Tensor
 
 from factwise.errors import FactwiseError
 from factwise.export.rewriting import quantise
-from factwise.export.tensor_session import INPUTS, TensorSession
-from factwise.files.atomic import atomic_path
 from factwise.nn.pretrained.backbone import Backbone
 from factwise.nn.pretrained.hub import load_backbone
+from factwise.runtime.graphs import vocabulary
+from factwise.runtime.graphs.backbone import announce
+from factwise.runtime.graphs.exported import INPUTS
+from factwise.runtime.session import Session
 from factwise.types import Task
 
 _OPSET = 20
@@ -25,20 +25,12 @@ _TOLERANCE = 1e-2
 
 def export(name: str, revision: str, task: Task, folder: Path) -> None:
     backbone = load_backbone(name, revision, task, torch.device("cpu"))
-    logging.getLogger("factwise").info("preparing %s for fast prediction; this is done once", name)
-    subwords = backbone.subwords
-    about = {
-        "limit": subwords.limit,
-        "unknown": subwords.unknown,
-        "state_size": backbone.state_size,
-    }
-    with atomic_path(folder) as draft, _quiet():
-        draft.mkdir()
-        (draft / "backbone.json").write_text(json.dumps(about))
-        subwords.tokenizer.save(str(draft / "tokenizer.json"))
-        save_file({"table": backbone.table}, draft / "table.safetensors")
+    announce(name)
+    vocabulary.save_subwords(backbone.subwords, folder)
+    vocabulary.save_table([backbone.table.numpy()], tuple(backbone.table.shape), folder)
+    with _quiet():
         for part, inputs in (("whole", 3), ("lower_half", 2)):
-            path = draft / f"{part}.onnx"
+            path = folder / f"{part}.onnx"
             try:
                 # The default attention exports with two more passes over its scores.
                 getattr(backbone, part).model.set_attn_implementation("eager")
@@ -64,15 +56,14 @@ def _trace(backbone: Backbone, module: torch.nn.Module, inputs: int, path: Path)
     )
     # A trace can freeze a shape or a branch, so it must agree on an input unlike its own.
     other = _sample(backbone, [3, backbone.subwords.room // 2, 1])[:inputs]
-    expected = module(*other)[1]
-    torch.testing.assert_close(
-        TensorSession(path)(*other)[1], expected, atol=_TOLERANCE, rtol=_TOLERANCE
-    )
+    arrays = {name: own.numpy() for name, own in zip(names, other, strict=True)}
+    found = torch.from_numpy(Session(path)(**arrays))
+    torch.testing.assert_close(found[1], module(*other)[1], atol=_TOLERANCE, rtol=_TOLERANCE)
 
 
 def _sample(backbone: Backbone, lengths: list[int]) -> tuple[Tensor, ...]:
-    vocabulary = len(backbone.table)
-    texts = [[index * 37 % vocabulary for index in range(1, length + 1)] for length in lengths]
+    rows = len(backbone.table)
+    texts = [[index * 37 % rows for index in range(1, length + 1)] for length in lengths]
     joined = [backbone.subwords.join(text, text) for text in texts]
     return *backbone.embedded([j.ids for j in joined]), backbone.padded([j.types for j in joined])
 

@@ -12,7 +12,7 @@ from factwise.runtime.graphs.quantiser import product
 
 def quantise(path: Path) -> None:
     """Rewrite the file's products of tokens with a weight matrix."""
-    model, rewritten = onnx.load(path), Graph(path)
+    model, rewritten = onnx.load(path), Graph(path.with_suffix(".weights"))
     graph = model.graph
     weights = {weight.name: weight for weight in graph.initializer if len(weight.dims) == 2}
     for node in graph.node:

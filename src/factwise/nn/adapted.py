@@ -22,7 +22,6 @@ class AdaptedModel(TorchModel):
 
     config: EvidenceConfig
     longest_span = 0
-    batch_tokens = 8_000
 
     def __init__(
         self,

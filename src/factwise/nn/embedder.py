@@ -5,10 +5,9 @@ from torch.nn import functional
 
 from factwise.nn.gate import Gate
 from factwise.nn.texts import rectified_max
+from factwise.runtime.lite.encoding import ALPHABET_SIZE, FILTER_WIDTH
 
-ALPHABET_SIZE = 256
 _CHARACTER_SIZE = 16
-_FILTER_WIDTH = 5
 _VECTOR_GAIN = 3.0  # GloVe's values are about a third of unit size.
 
 
@@ -18,7 +17,7 @@ class Embedder(nn.Module):
     def __init__(self, vector_size: int, width: int) -> None:
         super().__init__()
         self.characters = nn.Embedding(ALPHABET_SIZE, _CHARACTER_SIZE, padding_idx=0)
-        self.filters = nn.Linear(_FILTER_WIDTH * _CHARACTER_SIZE, width)
+        self.filters = nn.Linear(FILTER_WIDTH * _CHARACTER_SIZE, width)
         self.projection = nn.Linear(vector_size, width) if vector_size else None
         self.gate = Gate(width) if vector_size else None
         if self.projection is not None:
@@ -26,8 +25,8 @@ class Embedder(nn.Module):
 
     def forward(self, vectors: Tensor, characters: Tensor) -> Tensor:
         """[forms, vector_size] and [forms, longest], padded with 0 -> [forms, width]."""
-        margin = _FILTER_WIDTH // 2
-        windows = functional.pad(characters, (margin, margin)).unfold(1, _FILTER_WIDTH, 1)
+        margin = FILTER_WIDTH // 2
+        windows = functional.pad(characters, (margin, margin)).unfold(1, FILTER_WIDTH, 1)
         # One window for each real character, so that padding cannot win the maximum.
         form, position = characters.nonzero(as_tuple=True)
         filtered = self.filters(self.characters(windows[form, position]).flatten(1))

@@ -10,21 +10,18 @@ from torch.nn import functional
 from factwise.nn.bilstm import BiLSTM
 from factwise.nn.refiner import Refiner
 from factwise.nn.texts import Texts, length_mask
-
-WORD_FEATURES = 15
-MATCH_FEATURES = 8
-SHIFTS = 3
-ROLES = 4
-LONGEST_TERM = 12
-_FARTHEST = 16
+from factwise.runtime.refinement.decisions import FARTHEST, POINTER_SCALE, ROLES, SHIFTS, Readout
+from factwise.runtime.refinement.features import (
+    EMBEDDING_SCALE,
+    MATCH_FEATURES,
+    WORD_FEATURES,
+    ReaderInput,
+)
 
 
 @dataclass(frozen=True)
 class FactBatch:
-    """Words come in the order: all first texts, all second texts, all facts.
-
-    A match is a word of a text and a word of one of its facts that have the same lemma.
-    """
+    """A `ReaderInput` as tensors, with the mean of each word's embeddings."""
 
     embeddings: Tensor  # [words, embedding size]
     states: Tensor  # [fact words, state size]
@@ -35,6 +32,24 @@ class FactBatch:
     match_words: Tensor  # [matches], among words
     match_places: Tensor  # [matches], among fact words
     match_features: Tensor  # [matches, MATCH_FEATURES]
+
+    @classmethod
+    def of(cls, arrays: ReaderInput, table: Tensor) -> "FactBatch":
+        def tensor(array: object) -> Tensor:
+            return torch.as_tensor(array, device=table.device)
+
+        first, second, facts = map(tensor, arrays.lengths)
+        return cls(
+            functional.embedding_bag(tensor(arrays.subwords), table, tensor(arrays.offsets)),
+            tensor(arrays.states),
+            tensor(arrays.features),
+            tensor(arrays.lemmas),
+            (first, second, facts),
+            tensor(arrays.fact_words),
+            tensor(arrays.match_words),
+            tensor(arrays.match_places),
+            tensor(arrays.match_features),
+        )
 
 
 class Read(NamedTuple):
@@ -63,17 +78,16 @@ class FactReader(nn.Module):
         self.shift = nn.Linear(width, SHIFTS)
         self.pointer_queries = nn.Linear(width, width)
         self.pointer_keys = nn.Linear(2 * width, width)
-        self.pointer_distances = nn.Linear(width, 2 * (2 * _FARTHEST + 2))
-        # These only teach: a match's role and negations, and each fact word's role or lack of one.
+        self.pointer_distances = nn.Linear(width, 2 * (2 * FARTHEST + 2))
         self.role = nn.Linear(width, ROLES)
+        # These only teach: a match's negations, and each fact word's role or lack of one.
         self.negations = nn.Linear(width, 2)
         self.fact_role = nn.Linear(2 * width, ROLES + 2)
 
     def forward(self, batch: FactBatch) -> Read:
         text_words = len(batch.embeddings) - len(batch.states)
-        table = self.embeddings(self._normalised(batch.embeddings)) * 0.5 + self.features(
-            batch.features
-        )
+        table = self.embeddings(self._normalised(batch.embeddings)) * EMBEDDING_SCALE
+        table = table + self.features(batch.features)
         states = self.states(self._normalised(batch.states))
         table = table + functional.pad(states, (0, 0, text_words, 0))  # [words, width]
         refined = self.refiner(table, batch.lemmas, _steps(batch.lengths))
@@ -100,33 +114,21 @@ class FactReader(nn.Module):
         candidates = (offsets + torch.arange(mask.size(1), device=mask.device)) * mask
         keys: Tensor = self.pointer_keys(read.facts)[candidates]  # [chosen, most, width]
         products = keys * self.pointer_queries(matches)[:, None]
-        logits: Tensor = products.view(*mask.shape, 2, -1).sum(dim=3) * 0.25
+        logits: Tensor = products.view(*mask.shape, 2, -1).sum(dim=3) * POINTER_SCALE
 
         fact = torch.repeat_interleave(batch.lengths[2])
-        distances = (candidates - places[:, None]).clamp(-_FARTHEST, _FARTHEST) + _FARTHEST + 1
+        distances = (candidates - places[:, None]).clamp(-FARTHEST, FARTHEST) + FARTHEST + 1
         distances = distances * (fact[candidates] == fact[places, None])  # 0 for another fact
         by_distance = self.pointer_distances(matches).view(len(chosen), -1, 2)
         logits = logits + by_distance.gather(1, distances[:, :, None].expand(-1, -1, 2))
         return candidates, logits.float().masked_fill(~mask[:, :, None], -torch.inf)
 
-    def decide(self, batch: FactBatch) -> Tensor:
-        """[changed words, 4]: the match, its shift, and the other term's first and last word."""
+    @torch.no_grad()
+    def readout(self, batch: FactBatch) -> Readout:
         read: Read = self(batch)
-        best = read.scores.new_zeros(len(batch.embeddings))
-        best = best.scatter_reduce(0, batch.match_words, read.scores, "amax")
-        chosen = (read.scores >= best[batch.match_words]).nonzero().squeeze(1)
-        if not len(chosen):
-            return chosen.view(0, 4)
-        candidates, logits = self.point(batch, read, chosen)
-        fact = torch.repeat_interleave(batch.lengths[2])[candidates]  # [chosen, most]
-        margin = (0, LONGEST_TERM - 1)
-        lasts = functional.pad(logits[:, :, 1], margin, value=-torch.inf).unfold(1, LONGEST_TERM, 1)
-        inside = functional.pad(fact, margin).unfold(1, LONGEST_TERM, 1) == fact[:, :, None]
-        spans = (logits[:, :, :1] + lasts).masked_fill(~inside, -torch.inf)
-        span = spans.flatten(1).argmax(dim=1)
-        first = candidates[:, 0] + span // LONGEST_TERM
-        shifts = self.shift(read.matches[chosen]).argmax(dim=1)
-        return torch.stack([chosen, shifts, first, first + span % LONGEST_TERM], dim=1)
+        heads = (self.shift, self.role, self.pointer_queries, self.pointer_distances)
+        parts = read.scores, *(head(read.matches) for head in heads), self.pointer_keys(read.facts)
+        return Readout(*(part.float().cpu().numpy() for part in parts))
 
     def _normalised(self, vectors: Tensor) -> Tensor:
         normalised: Tensor = self.dropout(functional.layer_norm(vectors, vectors.shape[1:]))

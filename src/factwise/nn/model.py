@@ -1,22 +1,23 @@
 """A model in torch, which can also be trained."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import ClassVar
 
 import torch
 from torch import Tensor, nn
 
 from factwise.errors import FactwiseError
+from factwise.runtime.batching import like_sizes
 from factwise.runtime.model import Logits, Model, ModelInput
+
+_BATCH_TOKENS = 8_000
 
 
 class TorchModel(Model):
     """`network` holds the weights that are trained and saved."""
 
     network: nn.Module
-    batch_tokens: ClassVar[int]
 
     @property
     def device(self) -> torch.device:
@@ -36,24 +37,10 @@ class TorchModel(Model):
         """Each input's logits on the CPU, in order. Inputs of like length share a batch."""
         results: dict[int, Tensor] = {}
         with torch.inference_mode():
-            for batch in self._batches(inputs):
+            for batch in like_sizes(inputs, _BATCH_TOKENS):
                 logits = self.logits([inputs[index] for index in batch]).cpu()
                 results.update(zip(batch, logits, strict=True))
         return [results[index] for index in range(len(inputs))]
-
-    def _batches(self, inputs: Sequence[ModelInput]) -> Iterator[list[int]]:
-        lengths = [len(model_input.first) + len(model_input.second) for model_input in inputs]
-        batch: list[int] = []
-        tokens = 0
-        for index in sorted(range(len(inputs)), key=lengths.__getitem__):
-            size = inputs[index].size()
-            if batch and tokens + size > self.batch_tokens:
-                yield batch
-                batch, tokens = [], 0
-            batch.append(index)
-            tokens += size
-        if batch:
-            yield batch
 
 
 def choose_device(name: str | None) -> torch.device:

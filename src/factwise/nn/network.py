@@ -11,7 +11,9 @@ from factwise.nn.embedder import Embedder
 from factwise.nn.entailment import ESIM, ConditionalBiLSTM
 from factwise.nn.refiner import Refiner
 from factwise.nn.spans import SpanScorer
-from factwise.nn.texts import Texts
+from factwise.nn.texts import Texts, length_mask
+from factwise.runtime.arrays import FlatTexts
+from factwise.runtime.lite.encoding import Encoded
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,25 @@ class Batch:
     lemmas: Tensor  # [words]
     texts: dict[Step, Texts]
     capitals: Tensor  # [tokens of all first texts, then of all second texts]
+
+    @classmethod
+    def of(cls, encoded: Encoded, device: torch.device) -> "Batch":
+        def tensor(array: object) -> Tensor:
+            return torch.tensor(array, device=device)
+
+        def padded(texts: FlatTexts) -> Texts:
+            words, lengths = map(tensor, texts)
+            mask = length_mask(lengths, int(texts.lengths.max(initial=0)))
+            return Texts(words.new_zeros(mask.shape).masked_scatter(mask, words), lengths)
+
+        return cls(
+            tensor(encoded.vectors),
+            tensor(encoded.characters).long(),
+            tensor(encoded.forms),
+            tensor(encoded.lemmas),
+            {step: padded(texts) for step, texts in encoded.texts.items()},
+            tensor(encoded.capitals),
+        )
 
 
 class Network(nn.Module):

@@ -7,8 +7,6 @@ from torch.nn import functional
 from factwise.nn.bilstm import BiLSTM, summing_projection
 from factwise.nn.texts import length_mask, pad
 
-MAX_SPAN_TOKENS = 16
-
 
 class SpanScorer(nn.Module):
     """Scores each token of a passage as the start and as the end of the answer."""

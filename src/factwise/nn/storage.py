@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from safetensors.torch import load_file, save
+import torch
+from safetensors.torch import save
 
 from factwise.artifacts.folder import (
     CONFIG_FILE,
@@ -14,23 +15,15 @@ from factwise.artifacts.folder import (
     check_replaceable,
     intact,
 )
+from factwise.artifacts.weights import STORED_AS, read_weights
 from factwise.files.atomic import atomic_path
 from factwise.nn.model import TorchModel
 
-# The folder format fixes these weights' names.
-_STORED_AS = {
-    "reader.features.weight": "reader.marks.weight",
-    "reader.match_features.weight": "reader.match_marks.weight",
-}
-
 
 def load_weights(model: TorchModel, folder: Path) -> None:
-    own_names = {stored: own for own, stored in _STORED_AS.items()}
+    weights = read_weights(folder)
     with intact(folder / WEIGHTS_FILE):
-        stored = load_file(folder / WEIGHTS_FILE)
-        model.network.load_state_dict({own_names.get(name, name): stored[name] for name in stored})
-        if not all(parameter.isfinite().all() for parameter in model.network.parameters()):
-            raise ValueError
+        model.network.load_state_dict({name: torch.tensor(own) for name, own in weights.items()})
 
 
 def save_model(model: TorchModel, folder: Path, record: Mapping[str, Any] | None = None) -> None:
@@ -41,7 +34,7 @@ def save_model(model: TorchModel, folder: Path, record: Mapping[str, Any] | None
         draft.mkdir()
         (draft / CONFIG_FILE).write_text(json.dumps(config, indent=2) + "\n")
         weights = {
-            _STORED_AS.get(name, name): value.cpu()
+            STORED_AS.get(name, name): value.cpu()
             for name, value in model.network.state_dict().items()
         }
         (draft / WEIGHTS_FILE).write_bytes(save(weights))

@@ -1,18 +1,22 @@
 """The torch back end. Import it inside a function, so that torch loads only when it is needed."""
 
+from pathlib import Path
+
 import torch
 
-from factwise.artifacts.config import EvidenceConfig, PretrainedConfig
+from factwise.artifacts.config import EvidenceConfig, LiteConfig, PretrainedConfig
 from factwise.artifacts.folder import checked_config, find_model, intact
 from factwise.artifacts.vectors import VECTORS_FILE, load_vectors
 from factwise.files.places import PathArgument
 from factwise.nn.adapted import AdaptedModel
 from factwise.nn.lite.model import LiteModel
 from factwise.nn.model import TorchModel, choose_device
-from factwise.nn.pretrained.backbone import Backbone
 from factwise.nn.pretrained.model import PretrainedModel
 from factwise.nn.storage import load_weights
+from factwise.runtime.threads import thread_count
 from factwise.types import Task
+
+__all__ = ["choose_device", "export_backbone", "load_adapted", "load_model", "load_on"]
 
 
 def load_adapted(folder: PathArgument, device: str) -> AdaptedModel:
@@ -21,39 +25,35 @@ def load_adapted(folder: PathArgument, device: str) -> AdaptedModel:
     return model
 
 
-def load_on(name: PathArgument, device: str | None, *, task: Task, exact: bool) -> TorchModel:
-    return load_model(name, choose_device(device), task=task, exact=exact)
+def load_on(folder: Path, device: str) -> TorchModel:
+    return load_model(folder, choose_device(device))
 
 
-def load_model(
-    name: PathArgument, device: torch.device, *, task: Task | None = None, exact: bool = True
-) -> TorchModel:
+def load_model(name: PathArgument, device: torch.device, *, task: Task | None = None) -> TorchModel:
     folder, config = find_model(name), checked_config(name, task)
+    if device.type == "cpu" and (threads := thread_count()) < torch.get_num_threads():
+        torch.set_num_threads(threads)  # Torch knows nothing of a container's quota.
     # Loading must not use up the caller's random numbers.
     with torch.random.fork_rng(devices=[]):
         model: TorchModel
-        if isinstance(config, EvidenceConfig):
-            from factwise.nn.pretrained.hub import load_backbone
-
-            model = AdaptedModel(
-                config, load_backbone(config.backbone, config.revision, "nli", device)
-            )
-        elif isinstance(config, PretrainedConfig):
-            model = PretrainedModel(config, _backbone(config, device, exact=exact))
-        else:
+        if isinstance(config, LiteConfig):
             with intact(folder / VECTORS_FILE):
                 model = LiteModel(config, load_vectors(folder, config.network.vector_size))
-    load_weights(model, folder)
+        else:
+            from factwise.nn.pretrained.hub import load_backbone
+
+            backbone = load_backbone(config.backbone, config.revision, config.task, device)
+            if isinstance(config, EvidenceConfig):
+                model = AdaptedModel(config, backbone)
+            else:
+                model = PretrainedModel(config, backbone)
+    if not isinstance(config, EvidenceConfig) or config.rank:
+        load_weights(model, folder)
     model.network.to(device).eval()
     return model
 
 
-def _backbone(config: PretrainedConfig, device: torch.device, *, exact: bool) -> Backbone:
-    # Each of these takes long to import, and a model needs only one.
-    if device.type == "cpu" and not exact:
-        from factwise.export.exported import load_exported
+def export_backbone(config: PretrainedConfig, folder: Path) -> None:
+    from factwise.export.exporter import export
 
-        return load_exported(config.backbone, config.revision, config.task)
-    from factwise.nn.pretrained.hub import load_backbone
-
-    return load_backbone(config.backbone, config.revision, config.task, device)
+    export(config.backbone, config.revision, config.task, folder)

@@ -2,10 +2,8 @@
 
 from typing import ClassVar, Generic, Self
 
-from factwise.artifacts.config import EvidenceConfig
-from factwise.artifacts.folder import checked_config, find_model
 from factwise.files.places import PathArgument
-from factwise.pipelines.evidence_parts import load_evidence_model
+from factwise.pipelines.loading import load
 from factwise.pipelines.pipeline import Pipeline, Query, Result
 from factwise.retrieval.finder import FactFinder, KnowledgeArgument, open_background, open_knowledge
 from factwise.runtime.model import Model
@@ -42,17 +40,7 @@ class Predictor(Generic[Query, Result]):
             exact: Whether to compute without quantisation.
         """
         knowledge = open_knowledge(kb)
-        name = cls._task if model is None else model
-        loaded: Model
-        if isinstance(config := checked_config(name, cls._task), EvidenceConfig):
-            in_torch = exact or device not in (None, "auto", "cpu")
-            loaded = load_evidence_model(
-                find_model(name), config, (device or "auto") if in_torch else None
-            )
-        else:
-            from factwise.pipelines.backend import load_on
-
-            loaded = load_on(name, device, task=cls._task, exact=exact)
+        loaded = load(cls._task if model is None else model, cls._task, device=device, exact=exact)
         own = background == MODELS_OWN_BACKGROUND
         general = open_background(loaded.config.background if own else background)
         return cls(loaded, FactFinder(knowledge, general, loaded.config.background_facts))

@@ -1,6 +1,7 @@
 """An ONNX graph as a function of arrays. Only this module imports ONNX Runtime."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +36,8 @@ class Session:
         self._names = {node.name for node in self._session.get_inputs()}
 
     def __call__(self, **arrays: NDArray[Any]) -> NDArray[Any]:
-        """The first output. Arrays that the graph does not take are left out."""
-        inputs = {name: array for name, array in arrays.items() if name in self._names}
-        output: NDArray[Any] = self._session.run(None, inputs)[0]
-        return output
+        return self.outputs(arrays)[0]
+
+    def outputs(self, arrays: Mapping[str, NDArray[Any]]) -> list[NDArray[Any]]:
+        """Arrays that the graph does not take are left out."""
+        return list(self._session.run(None, {name: arrays[name] for name in self._names}))

@@ -19,6 +19,9 @@ class Pieces(NamedTuple):
     firsts: list[int]
     stops: list[int]
 
+    def by_word(self) -> list[list[int]]:
+        return [self.ids[first:stop] for first, stop in zip(self.firsts, self.stops, strict=True)]
+
 
 class Joined(NamedTuple):
     """The input for two texts, and where in it each begins."""

@@ -18,10 +18,11 @@ from factwise.artifacts.vectors import VectorTable, principal_components, shippe
 from factwise.errors import FactwiseError
 from factwise.nn.lite.model import LiteModel
 from factwise.nn.model import TorchModel
-from factwise.nn.pretrained.fact_states import FactStates
 from factwise.nn.pretrained.model import PretrainedModel
 from factwise.pipelines.backend import load_model
+from factwise.pipelines.loading import open_backbone
 from factwise.retrieval.finder import NO_BACKGROUND, background_name
+from factwise.runtime.refinement.fact_states import FactStates
 from factwise.text.tokens import words_of
 from factwise.training.adapters import continued_adapter, new_adapter
 from factwise.training.config import TrainingConfig
@@ -116,10 +117,7 @@ def _in_front_of(name: str, config: TrainingConfig, task: Task, device: torch.de
 def _with_fast_states(config: TrainingConfig, model: PretrainedModel) -> PretrainedModel:
     """No gradient passes through the facts' states, so mixed precision on a CPU takes int8's."""
     if config.precision == "mixed" and model.backbone.table.device.type == "cpu":
-        from factwise.export.exported import load_exported
-
-        own = model.config
-        model.fact_states = FactStates(load_exported(own.backbone, own.revision, own.task))
+        model.fact_states = FactStates(open_backbone(model.config))
     return model
 
 

@@ -16,11 +16,12 @@ from torch.nn import functional
 from factwise.errors import FactwiseError
 from factwise.nn.fact_reader import FactBatch, Read
 from factwise.nn.model import TorchModel
-from factwise.nn.pretrained.edits import Decision
-from factwise.nn.pretrained.matching import MatchedInput, fact_batch
 from factwise.nn.pretrained.model import PretrainedModel
 from factwise.nn.spans import span_loss
 from factwise.runtime.model import ModelInput
+from factwise.runtime.refinement.decisions import Decision
+from factwise.runtime.refinement.features import reader_input
+from factwise.runtime.refinement.matching import MatchedInput
 from factwise.text.tokens import Tokens, tokenize
 from factwise.training.dataset import Dataset, Instance
 from factwise.training.synthetic.examples import Change, Mention, Shift, SyntheticExample
@@ -80,7 +81,8 @@ class RefinerDataset(Dataset):
 
     def _reader_loss(self, cases: Sequence[tuple[MatchedInput, SyntheticExample, Gold]]) -> Tensor:
         reader, device = self._model.network.reader, self._model.device
-        batch = fact_batch([example for example, _, _ in cases], self._model.backbone.table)
+        arrays = reader_input([example for example, _, _ in cases])
+        batch = FactBatch.of(arrays, self._model.backbone.table)
         read = reader(batch)
         roles = [
             role for example, synthetic, _ in cases for role in _fact_roles(example, synthetic)

@@ -7,7 +7,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from factwise.runtime.subwords import Subwords
+from factwise.runtime.arrays import Floats
+from factwise.runtime.batching import in_batches
+from factwise.runtime.subwords import Joined, Subwords
 
 
 @dataclass(frozen=True)
@@ -31,3 +33,14 @@ class Backbone:
     def embedded(self, rows: Sequence[Sequence[int]]) -> tuple[Tensor, Tensor]:
         """Subwords as embeddings, [rows, longest, size], and their mask, [rows, longest]."""
         return self.table[self.padded(rows)], self.padded([[1] * len(row) for row in rows])
+
+    @torch.no_grad()
+    def middle_states(self, inputs: Sequence[Joined]) -> list[Floats]:
+        """[subwords, state size] for each."""
+
+        def run(batch: list[Joined]) -> list[Floats]:
+            states = self.lower_half(*self.embedded([own.ids for own in batch]))
+            padded = states.float().cpu().numpy()
+            return [row[: len(own.ids)] for row, own in zip(padded, batch, strict=True)]
+
+        return in_batches(run, inputs, on_cpu=self.table.is_cpu)

@@ -1,6 +1,5 @@
 """Loading a backbone with transformers, from Hugging Face or from a folder."""
 
-import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,15 +10,18 @@ import transformers
 from huggingface_hub import try_to_load_from_cache
 from transformers.utils import logging
 
+from factwise.artifacts.checkpoint import (
+    LONGEST_INPUT,
+    download_error,
+    folder_revision,
+    label_order,
+)
 from factwise.errors import FactwiseError
 from factwise.nn.backbones import LowerHalf, Whole
 from factwise.nn.deberta import fix_positions
 from factwise.nn.pretrained.backbone import Backbone
 from factwise.runtime.subwords import Subwords
-from factwise.types import LABELS, Task
-
-_LONGEST_INPUT = 512
-_LABEL_STEMS = ("entail", "neutral", "contradict")
+from factwise.types import Task
 
 
 def load_backbone(name: str, revision: str | None, task: Task, device: torch.device) -> Backbone:
@@ -34,10 +36,10 @@ def load_backbone(name: str, revision: str | None, task: Task, device: torch.dev
     model.to(device)
     whole = Whole(
         model,
-        _label_order(name, model.config.id2label) if task == "nli" else [],
+        label_order(name, model.config.id2label) if task == "nli" else [],
         takes_types=getattr(model.config, "type_vocab_size", 0) > 1,
     )
-    limit = min(_LONGEST_INPUT, tokenizer.model_max_length, _positions(model))
+    limit = min(LONGEST_INPUT, tokenizer.model_max_length, _positions(model))
     return Backbone(
         found,
         Subwords(tokenizer.backend_tokenizer, limit, tokenizer.unk_token_id or 0),
@@ -61,13 +63,10 @@ def _fetch(name: str, revision: str | None, task: Task) -> tuple[Any, Any]:
     except FactwiseError:
         raise
     except Exception as error:  # The hub, its HTTP client and each model raise their own.
-        cause = str(error).strip().partition("\n")[0][:160]
         if is_folder:
+            cause = str(error).strip().partition("\n")[0][:160]
             raise FactwiseError(f"{name}: cannot be loaded as a backbone: {cause}") from error
-        raise FactwiseError(
-            f"{name} cannot be loaded from Hugging Face ({cause}); check the name and the "
-            f"network, or use --model {task}-lite, which needs no download"
-        ) from error
+        raise download_error(name, error, f"{task}-lite") from error
 
 
 def _read(name: str, task: Task, **source: Any) -> tuple[Any, Any]:
@@ -90,35 +89,16 @@ def _read(name: str, task: Task, **source: Any) -> tuple[Any, Any]:
 
 
 def _revision_of(name: str, revision: str | None) -> str:
-    if not Path(name).is_dir():
-        return Path(str(try_to_load_from_cache(name, "config.json", revision=revision))).parent.name
-    digest = hashlib.sha256()
-    for path in sorted(Path(name).glob("*.safetensors")):
-        with path.open("rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
-    return digest.hexdigest()[:40]
-
-
-def _label_order(name: str, labels: dict[int, str]) -> list[int]:
-    order = [
-        index
-        for stem in _LABEL_STEMS
-        for index, label in labels.items()
-        if label.lower().startswith(stem)
-    ]
-    if len(order) != len(LABELS) or len(labels) != len(LABELS):
-        raise FactwiseError(
-            f"{name}: its labels are {', '.join(labels.values())}; id2label in its config must "
-            f"name {', '.join(LABELS)}"
-        )
-    return order
+    if Path(name).is_dir():
+        return folder_revision(Path(name))
+    return Path(str(try_to_load_from_cache(name, "config.json", revision=revision))).parent.name
 
 
 def _positions(model: Any) -> int:
     """RoBERTa numbers its positions from after the padding's."""
     table = getattr(getattr(model.base_model, "embeddings", None), "position_embeddings", None)
     padding = getattr(table, "padding_idx", None)
-    count = getattr(model.config, "max_position_embeddings", _LONGEST_INPUT)
+    count = getattr(model.config, "max_position_embeddings", LONGEST_INPUT)
     return int(count if padding is None else count - padding - 1)
 
 

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from factwise.artifacts.checkpoint import Checkpoint
-from factwise.runtime.graphs.backbone import Backbone, BuiltBackbone
+from factwise.runtime.graphs.backbone import Backbone, BuiltBackbone, UnknownFamilyError
 from factwise.runtime.transformer import Head
 
-__all__ = ["Backbone", "open_transformer"]
+__all__ = ["Backbone", "UnknownFamilyError", "open_transformer"]
 
 
 def open_transformer(

@@ -18,7 +18,8 @@ from factwise.artifacts.cache import open_cached
 from factwise.artifacts.checkpoint import Checkpoint
 from factwise.errors import FactwiseError
 from factwise.files.places import cache_folder
-from factwise.runtime.batching import like_lengths
+from factwise.runtime.arrays import Floats
+from factwise.runtime.batching import in_batches
 from factwise.runtime.graphs import vocabulary
 from factwise.runtime.graphs.families import Architecture, Family, architecture_of
 from factwise.runtime.graphs.layout import layout_of
@@ -29,8 +30,6 @@ from factwise.runtime.transformer import Head
 
 if TYPE_CHECKING:
     from factwise.runtime.graphs.encoder import Encoder
-
-Floats = NDArray[np.float32]
 
 # Raise it when graphs change, so that older ones are not used.
 _VERSION = 3
@@ -62,12 +61,18 @@ class Backbone(ABC):
         return self.table.take(ids, axis=0).astype(np.float32)
 
     def __call__(self, inputs: Sequence[Joined]) -> list[Logits]:
-        found: dict[int, Logits] = {}
-        for batch in like_lengths([len(own.ids) for own in inputs], on_cpu=True):
-            embeddings = [self.embedded(inputs[index].ids) for index in batch]
-            logits = self.whole(embeddings, [inputs[index].types for index in batch])
-            found.update(zip(batch, logits, strict=True))
-        return [found[index] for index in range(len(inputs))]
+        def run(batch: list[Joined]) -> list[Logits]:
+            return self.whole(
+                [self.embedded(own.ids) for own in batch], [own.types for own in batch]
+            )
+
+        return in_batches(run, inputs)
+
+    def middle_states(self, inputs: Sequence[Joined]) -> list[Floats]:
+        """[subwords, state size] for each."""
+        return in_batches(
+            lambda batch: self.lower_half([self.embedded(j.ids) for j in batch]), inputs
+        )
 
 
 class BuiltBackbone(Backbone):
@@ -119,10 +124,8 @@ class BuiltBackbone(Backbone):
         shape = architecture_of(checkpoint)
         subwords = vocabulary.published_subwords(checkpoint, shape.longest) if shape else None
         if not shape or not subwords or not checkpoint.weights:
-            raise UnknownFamilyError(
-                f"{checkpoint.name} is no usual BERT, DistilBERT, RoBERTa or DeBERTa; use --exact"
-            )
-        announce(checkpoint)
+            raise UnknownFamilyError(f"{checkpoint.name} is no usual BERT, RoBERTa or DeBERTa")
+        announce(checkpoint.name)
         name, weights = f"{shape.family.embeddings}.word_embeddings.weight", checkpoint.weights
         vocabulary.save_table(weights.rows(name), weights.shapes[name], folder)
         vocabulary.save_subwords(subwords, folder)
@@ -134,9 +137,9 @@ def backbone_folder(checkpoint: Checkpoint) -> Path:
     return cache_folder() / "backbones" / f"{checkpoint.key}-{_VERSION}"
 
 
-def announce(checkpoint: Checkpoint) -> None:
+def announce(name: str) -> None:
     message = "preparing %s for fast prediction; this is done once"
-    logging.getLogger("factwise").info(message, checkpoint.name)
+    logging.getLogger("factwise").info(message, name)
 
 
 def _read_vocabulary(folder: Path) -> tuple[Architecture, NDArray[np.float16]]:

@@ -20,10 +20,10 @@ _PAGE = 4096
 
 
 class Graph:
-    """Large constants go straight to a file beside `path`, which ONNX Runtime maps into memory."""
+    """Large constants go to the file `weights`, if given, which ONNX Runtime maps into memory."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, weights: Path | None = None) -> None:
+        self._weights = weights
         self.nodes: list[NodeProto] = []
         self.constants: list[TensorProto] = []
         self._inputs: dict[str, ValueInfoProto] = {}
@@ -43,18 +43,18 @@ class Graph:
         self.nodes.append(helper.make_node(operator, names, [output], domain=domain, **attributes))
         return output
 
-    def save(self, output: str) -> None:
-        result = helper.make_tensor_value_info(output, TensorProto.FLOAT, None)
+    def finished(self, *outputs: str) -> bytes:
+        results = [helper.make_tensor_value_info(own, TensorProto.FLOAT, None) for own in outputs]
         inputs = list(self._inputs.values())
-        graph = helper.make_graph(self.nodes, self.path.stem, inputs, [result], self.constants)
+        graph = helper.make_graph(self.nodes, "graph", inputs, results, self.constants)
         opsets = [helper.make_opsetid("", OPSET), helper.make_opsetid(RUNTIME_DOMAIN, 1)]
         model = helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION)
-        self.path.write_bytes(model.SerializeToString())
+        return model.SerializeToString()
 
     def _constant(self, value: NDArray[Any] | np.generic | list[int]) -> str:
         array = np.array(value, np.int64) if isinstance(value, list) else np.asarray(value)
-        if array.nbytes > 4 * _PAGE:
-            self.constants.append(self._outside(array))
+        if self._weights and array.nbytes > 4 * _PAGE:
+            self.constants.append(self._outside(array, self._weights))
             return self.constants[-1].name
         key = (array.dtype.str, array.shape, array.tobytes())
         if key not in self._small:
@@ -62,14 +62,13 @@ class Graph:
             self.constants.append(numpy_helper.from_array(array, self._small[key]))
         return self._small[key]
 
-    def _outside(self, array: NDArray[Any]) -> TensorProto:
+    def _outside(self, array: NDArray[Any], path: Path) -> TensorProto:
         tensor = TensorProto(
             name=next(self._names),
             dims=array.shape,
             data_type=helper.np_dtype_to_tensor_dtype(array.dtype),
             data_location=TensorProto.EXTERNAL,
         )
-        path = self.path.with_suffix(".weights")
         with path.open("ab") as file:
             file.write(bytes(-file.tell() % _PAGE))
             place = {"location": path.name, "offset": file.tell(), "length": array.nbytes}

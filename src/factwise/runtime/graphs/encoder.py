@@ -7,16 +7,14 @@ indices that move them between the two.
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from factwise.artifacts.checkpoint import Checkpoint, Weights, label_order
 from factwise.errors import FactwiseError, file_error
+from factwise.runtime.arrays import Floats
 from factwise.runtime.graphs.builder import Graph
 from factwise.runtime.graphs.families import Architecture
 from factwise.runtime.graphs.quantiser import Spread, product
 from factwise.runtime.transformer import Head
-
-Floats = NDArray[np.float32]
 
 
 class Encoder:
@@ -26,7 +24,8 @@ class Encoder:
         self, path: Path, checkpoint: Checkpoint, shape: Architecture, adapter: Path | None
     ) -> None:
         assert checkpoint.weights is not None
-        self._graph, self._checkpoint, self._weights = Graph(path), checkpoint, checkpoint.weights
+        self._path, self._graph = path, Graph(path.with_suffix(".weights"))
+        self._checkpoint, self._weights = checkpoint, checkpoint.weights
         self._shape, self._family = shape, shape.family
         self._adapter = Weights(adapter) if adapter else None
         if self._adapter:
@@ -47,7 +46,7 @@ class Encoder:
         states = self._normalised(states, f"{module}.LayerNorm")
         for layer in range(self._shape.lower_layers):
             states = self._layer(states, layer, firsts_only=False)
-        graph.save(states)
+        self._path.write_bytes(graph.finished(states))
 
     def write_upper(self, head: Head) -> None:
         """The middle layer's states -> [tokens, 2] for spans, or else [texts, logits]."""
@@ -69,7 +68,7 @@ class Encoder:
         if head != "qa":
             states = states if layers else graph("Gather", states, graph.input("firsts"))
             states = graph(activation, graph("Gemm", states, *self._linear(pooler), transB=1))
-        graph.save(graph("Gemm", states, matrix, bias, transB=1))
+        self._path.write_bytes(graph.finished(graph("Gemm", states, matrix, bias, transB=1)))
 
     def _layer(self, states: str, number: int, *, firsts_only: bool) -> str:
         """With `firsts_only`, just each text's first token goes on after attention."""

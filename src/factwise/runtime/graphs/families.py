@@ -3,9 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from factwise.artifacts.checkpoint import Checkpoint
-
-LONGEST_INPUT = 512
+from factwise.artifacts.checkpoint import LONGEST_INPUT, Checkpoint
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from factwise.runtime.arrays import HIDDEN
 from factwise.runtime.graphs.families import Architecture
-
-# Low enough for a share of exactly 0.
-_HIDDEN = np.float32(-1e30)
 
 
 def layout_of(lengths: Sequence[int], shape: Architecture) -> dict[str, NDArray[Any]]:
@@ -27,7 +25,7 @@ def layout_of(lengths: Sequence[int], shape: Architecture) -> dict[str, NDArray[
         "queries": queries,
         "keys": queries + shape.heads,
         "values": queries + 2 * shape.heads,
-        "mask": np.where(real, np.float32(0), _HIDDEN)[:, None],
+        "mask": np.where(real, np.float32(0), HIDDEN)[:, None],
         "packed": places[:, None] + heads * texts * length,  # [tokens, heads]
     }
     if shape.buckets:

@@ -1,29 +1,39 @@
-"""From tokens and facts to the tensors of a batch."""
+"""From tokens and facts to the arrays of a batch."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
 from typing import get_args
 
 import numpy as np
-import torch
-from torch import Tensor
+from numpy.typing import NDArray
 
 from factwise.artifacts.config import Step
 from factwise.artifacts.vectors import VectorTable
-from factwise.nn.embedder import ALPHABET_SIZE
-from factwise.nn.network import Batch
-from factwise.nn.texts import Texts
+from factwise.runtime.arrays import FlatTexts, Floats, Integers, integers
 from factwise.runtime.model import ModelInput
 from factwise.text.lemmas import lemma
 from factwise.text.tokens import words_of
 
+ALPHABET_SIZE = 256
+FILTER_WIDTH = 5
 MAX_WORD_CHARACTERS = 20
 
 
-def encode(
-    inputs: Sequence[ModelInput], vectors: VectorTable | None, device: torch.device
-) -> Batch:
+@dataclass(frozen=True)
+class Encoded:
+    """A form is a spelling; a word is one form within one example."""
+
+    vectors: Floats  # [forms, vector size]
+    characters: NDArray[np.uint8]  # [forms, MAX_WORD_CHARACTERS], padded with 0
+    forms: Integers  # [words]
+    lemmas: Integers  # [words]
+    texts: dict[Step, FlatTexts]
+    capitals: NDArray[np.bool_]  # [tokens of all first texts, then of all second texts]
+
+
+def encode(inputs: Sequence[ModelInput], vectors: VectorTable | None) -> Encoded:
     form_numbers: dict[str, int] = {}
     forms: list[int] = []
     lemmas: list[int] = []
@@ -51,13 +61,16 @@ def encode(
         model_input.second for model_input in inputs
     ]
     capitals = np.fromiter(chain.from_iterable(tokens.capitals() for tokens in both), dtype=bool)
-    return Batch(
-        vectors=torch.from_numpy(fixed).to(device),
-        characters=_integers(characters, device).view(-1, MAX_WORD_CHARACTERS),
-        forms=_integers(forms, device),
-        lemmas=_integers(lemmas, device),
-        texts={step: _padded(rows, device) for step, rows in texts.items()},
-        capitals=torch.from_numpy(capitals).to(device),
+    return Encoded(
+        vectors=fixed,
+        characters=characters.reshape(-1, MAX_WORD_CHARACTERS),
+        forms=integers(forms),
+        lemmas=integers(lemmas),
+        texts={
+            step: FlatTexts(integers(chain.from_iterable(rows)), integers(map(len, rows)))
+            for step, rows in texts.items()
+        },
+        capitals=capitals,
     )
 
 
@@ -74,14 +87,3 @@ def _spell(word: str) -> bytes:
         code if code < half else half + code % half for code in map(ord, word[:MAX_WORD_CHARACTERS])
     )
     return bytes(codes).ljust(MAX_WORD_CHARACTERS, b"\0")
-
-
-def _integers(values: object, device: torch.device) -> Tensor:
-    return torch.from_numpy(np.array(values, dtype=np.int64)).to(device)
-
-
-def _padded(texts: list[list[int]], device: torch.device) -> Texts:
-    lengths = np.array([len(text) for text in texts], dtype=np.int64)
-    words = np.zeros((len(texts), lengths.max(initial=0)), dtype=np.int64)
-    words[np.arange(words.shape[1]) < lengths[:, None]] = list(chain.from_iterable(texts))
-    return Texts(_integers(words, device), _integers(lengths, device))

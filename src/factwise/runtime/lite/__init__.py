@@ -1,0 +1,1 @@
+"""The paper's own architecture, as far as it needs no torch."""
