@@ -18,7 +18,7 @@ from benchmarks.written import WRITTEN, by_kind
 from factwise import Entailer
 from factwise.artifacts.config import EvidenceConfig
 from factwise.artifacts.folder import find_model, read_config
-from factwise.pipelines.evidence_parts import load_evidence_model
+from factwise.pipelines.loading import load_evidence_model
 from factwise.pipelines.runs import AnyPredictor, predictor_for
 from factwise.retrieval.finder import NO_BACKGROUND, FactFinder
 from factwise.types import Pair

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from factwise.errors import FactwiseError
+from factwise.pauses import pause
 from factwise.runtime.batching import like_sizes
 from factwise.runtime.model import Logits, Model, ModelInput
 
@@ -38,6 +39,7 @@ class TorchModel(Model):
         results: dict[int, Tensor] = {}
         with torch.inference_mode():
             for batch in like_sizes(inputs, _BATCH_TOKENS):
+                pause()
                 logits = self.logits([inputs[index] for index in batch]).cpu()
                 results.update(zip(batch, logits, strict=True))
         return [results[index] for index in range(len(inputs))]

@@ -27,7 +27,7 @@ def load(
     folder, config = find_model(name), checked_config(name, task)
     torch_device = _torch_device(device, exact)
     if isinstance(config, EvidenceConfig):
-        return _evidence_model(folder, config, torch_device)
+        return load_evidence_model(folder, config, torch_device)
     if torch_device or (isinstance(config, LiteConfig) and config.network.task_model == "bilstm"):
         with needs_torch("a model of this kind"):
             from factwise.pipelines.backend import load_on
@@ -82,14 +82,14 @@ def _refined(folder: Path, config: PretrainedConfig) -> Model:
         return RefinedModel(config, backbone, weights)
 
 
-def _evidence_model(folder: Path, config: EvidenceConfig, device: str | None) -> EvidenceModel:
+def load_evidence_model(folder: Path, config: EvidenceConfig, device: str | None) -> EvidenceModel:
     """Each part loads when it is first needed."""
 
     def first_stage(name: str) -> EvidenceModel:
         own = checked_config(name, "nli")
         if not isinstance(own, EvidenceConfig) or own.first:
             raise file_error(name, "cannot be a first stage; use a model with an adapter alone")
-        return _evidence_model(find_model(name), own, device)
+        return load_evidence_model(find_model(name), own, device)
 
     first = config.first
     return EvidenceModel(

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Protocol, TypeVar
 
+from factwise.pauses import pause
 from factwise.runtime.model import ModelInput
 
 # On a CPU, larger batches fall out of its cache, and one more call costs about this much padding.
@@ -25,6 +26,7 @@ def in_batches(
     """What `run` gives for each text, in their order."""
     found: dict[int, Output] = {}
     for batch in like_lengths([len(text.ids) for text in texts], on_cpu=on_cpu):
+        pause()
         found.update(zip(batch, run([texts[index] for index in batch]), strict=True))
     return [found[index] for index in range(len(texts))]
 

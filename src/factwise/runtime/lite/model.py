@@ -8,6 +8,7 @@ import numpy as np
 from factwise.artifacts.config import LiteConfig
 from factwise.artifacts.vectors import VectorTable
 from factwise.artifacts.weights import TrainedWeights
+from factwise.pauses import pause
 from factwise.runtime.batching import like_sizes
 from factwise.runtime.lite.encoding import encode
 from factwise.runtime.lite.layout import layout_of
@@ -63,11 +64,15 @@ class LiteGraphModel(LiteBase):
     def predict(self, inputs: Sequence[ModelInput]) -> list[Logits]:
         batches = like_sizes(inputs, _BATCH_TOKENS)
         found: dict[int, Logits] = {}
-        with ThreadPoolExecutor(self._threads) as pool:
-            each = pool.map if min(len(batches), self._threads) > 1 else map
+        pool = ThreadPoolExecutor(self._threads)
+        each = pool.map if min(len(batches), self._threads) > 1 else map
+        try:
             outputs = each(self._run, ([inputs[index] for index in batch] for batch in batches))
             for batch, logits in zip(batches, outputs, strict=True):
+                pause()
                 found.update(zip(batch, logits, strict=True))
+        finally:
+            pool.shutdown(cancel_futures=True)
         return [found[index] for index in range(len(inputs))]
 
     def _run(self, inputs: Sequence[ModelInput]) -> list[Logits]:

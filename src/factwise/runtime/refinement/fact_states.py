@@ -39,17 +39,19 @@ class FactStates:
         self._lock = threading.Lock()
 
     def of(self, texts: Iterable[str], *, cached: bool) -> dict[str, ReadFact]:
-        if not (wanted := list(dict.fromkeys(texts))):
-            return {}
+        wanted = list(dict.fromkeys(texts))
         if not cached:
             return self._read(wanted)
         with self._lock:
             known = {text: self._cache[text] for text in wanted if text in self._cache}
-            new = self._read([text for text in wanted if text not in known])
+        new = self._read([text for text in wanted if text not in known])
+        with self._lock:
             self._cache.update(new)
         return known | new
 
     def _read(self, texts: list[str]) -> dict[str, ReadFact]:
+        if not texts:
+            return {}
         subwords = self._backbone.subwords
         tokens = list(map(tokenize, texts))
         pieces = [subwords.of(own, spaced=True) for own in tokens]

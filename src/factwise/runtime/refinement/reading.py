@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from factwise.artifacts.config import PretrainedConfig
+from factwise.pauses import pause
 from factwise.runtime.batching import like_sizes
 from factwise.runtime.model import Model, ModelInput
 from factwise.runtime.refinement.aliases import Alias, aliases_in
@@ -73,6 +74,7 @@ class ReadingModel(Model):
         return examples
 
     def decisions(self, examples: Sequence[MatchedInput]) -> list[Decisions]:
+        pause()
         matched = [example for example in examples if example.matches]
         decided = decide(matched, self._readout(reader_input(matched))) if matched else iter(())
         return [next(decided) if example.matches else {} for example in examples]
