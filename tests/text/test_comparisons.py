@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from factwise.text.comparisons import MOST_COMPARISONS, comparisons
 from factwise.text.quantities import quantities_in
+from factwise.text.units import _SPELLED, converted
 
 # By the units' definitions, in the smallest of each kind.
 SIZES = [
@@ -60,3 +61,9 @@ def test_unlike_quantities_and_texts_without_facts_are_not_compared():
 def test_any_text_gives_a_few_comparisons_at_most(numbers, other):
     said = comparisons(numbers, other, [f"{numbers} hours", "Up to 5 May, 3 kg, 40% or 9 pm."])
     assert len(said) <= MOST_COMPARISONS
+
+
+def test_every_unit_converts_to_each_of_its_kind_and_back():
+    units = set(_SPELLED.values())
+    for one, other in ((a.name, b.name) for a in units for b in units if a.kind == b.kind):
+        assert converted(converted(7, one, other), other, one) == pytest.approx(7)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
 from factwise.errors import FactwiseError, excerpt
+from factwise.pauses import pause
 from factwise.retrieval.finder import (
     FactFinder,
     RetrievedFacts,
@@ -148,6 +149,7 @@ class Pipeline(ABC, Generic[Query, Result]):
 
 def readable(model: Model, first: Tokens, second: Tokens, found: RetrievedFacts) -> RetrievedFacts:
     """Without the facts that the model has no room for. Those of the user are counted."""
+    pause()
     if found.user and not model.reads_user_facts:
         raise FactwiseError("this model was trained without knowledge and reads no facts")
     kept = set(model.readable(first, second, [fact.text for fact in found.user]))

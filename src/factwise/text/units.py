@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 # Pint's name, then other spellings. Pint alone would take "in", "a" and "at" for units.
 _UNITS = {
     "duration": """millisecond ms | second s sec | minute min | hour h hr | day d night | week wk
-        | fortnight | month mo | year yr | decade""",
+        | fortnight | month mo | year yr""",
     "mass": """microgram mcg ug µg | milligram mg | gram g gramme | kilogram kg kilo | tonne t ton
         | pound lb | ounce oz | stone""",
     "length": """millimeter mm millimetre | centimeter cm centimetre | meter m metre
