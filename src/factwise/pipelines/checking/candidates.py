@@ -11,12 +11,14 @@ from factwise.retrieval.passages import Passage
 from factwise.retrieval.search_terms import search_terms
 
 CONTEXT_WEIGHT = 0.3
-_CANDIDATES, _RERANKED = 16, 12
+_CANDIDATES = 16
 # A passage with this share of the claim's terms needs no second opinion.
 _PLAIN_MATCH = 0.85
 # In the reranker's logits: a passage so near the best is read too, and a weight falls by e.
 _CLOSE, _SCALE = 2.0, 3.0
 _LEAST_WEIGHT, _OTHER_DOCUMENT = 0.2, 0.6
+# A claim may mix up the rows of a table or the items of a list, so these all stay in reach.
+_SIBLING_WEIGHT = 0.8
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +38,7 @@ def candidates_for(
         terms = vocabulary(claim)
         meanings = [fact for fact in facts if not terms.isdisjoint(search_terms(fact))]
         query = " ".join([claim, *meanings[:3], context])
-        return _weighed(reranker.rerank(query, found[:_RERANKED]))
+        return _weighed(reranker.rerank(query, found))
     best = max((passage.score for passage in found), default=0) or 1
     return Candidates([replace(own, score=(1 + own.score / best) / 2) for own in found], [])
 
@@ -61,7 +63,12 @@ def _weighed(ranked: list[Passage]) -> Candidates:
 
     def weight(passage: Passage) -> float:
         nearness = max(_LEAST_WEIGHT, math.exp((passage.score - best.score) / _SCALE))
-        return nearness * (1 if passage.document == best.document else _OTHER_DOCUMENT)
+        if passage.document != best.document:
+            return nearness * _OTHER_DOCUMENT
+        is_sibling = (passage.kind, passage.headings) == (best.kind, best.headings)
+        return (
+            max(nearness, _SIBLING_WEIGHT) if is_sibling and best.kind != "paragraph" else nearness
+        )
 
     passages = [replace(passage, score=weight(passage)) for passage in ranked]
     return Candidates(passages, passages[: 1 + (ranked[1].score > best.score - _CLOSE)])

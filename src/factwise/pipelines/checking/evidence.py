@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from factwise.pipelines.checking.candidates import CONTEXT_WEIGHT, candidates_for
 from factwise.pipelines.checking.excerpts import Excerpt, merged, sentences_of
@@ -17,6 +17,8 @@ from factwise.text.traced import Traced
 
 # Evidence grows to the first size while words of the claim are unmatched, and stops at the second.
 _USUAL_WORDS, _MOST_WORDS = 60, 130
+_MOST_OWED_WORDS = 190
+_MOST_ITEMS = 12
 _HEADING_WEIGHT = 0.7
 # A word that the evidence already has keeps this share of its weight, as a rival may differ.
 _REPEAT_WEIGHT = 0.2
@@ -69,13 +71,14 @@ def gather(
         among = [n for n in left if sentences[n].passage is owed[0]] if owed else left
         pick = max(among, key=gain)
         wider = merged([*chosen, sentences[pick].in_context()])
-        if chosen and (_words(wider) > _MOST_WORDS or (not owed and gain(pick) <= least)):
+        is_wanted = _words(wider) <= _MOST_WORDS and gain(pick) > least
+        if chosen and not (_words(wider) <= _MOST_OWED_WORDS if owed else is_wanted):
             break
         chosen, owed, least = wider, owed[1:], max(least, _LEAST_GAIN * gain(pick))
         left.remove(pick)
         for term in held[pick].keys() & weights.keys():
             weights[term] *= _REPEAT_WEIGHT
-    return Gathered(_filled(chosen, claim), candidates.passages)
+    return Gathered(_filled(_with_items(chosen, index), claim), candidates.passages)
 
 
 def _terms(sentence: Excerpt) -> dict[str, float]:
@@ -97,6 +100,19 @@ def _weights(
     }
 
 
+def _with_items(chosen: list[Excerpt], index: PassageIndex) -> list[Excerpt]:
+    """A lead-in says little without its list."""
+    if not chosen or not chosen[0].body.endswith(":"):
+        return chosen
+    _, *following = index.neighbours(chosen[0].passage, before=0, after=_MOST_ITEMS)
+    for item in takewhile(lambda passage: passage.lead, following):
+        wider = merged([*chosen, Excerpt(item, 0, len(sentences_of(item)))])
+        if _words(wider) > _MOST_WORDS:
+            break
+        chosen = wider
+    return chosen
+
+
 def _filled(chosen: list[Excerpt], claim: str) -> list[Excerpt]:
     """Words that are still unmatched may be said in other words nearby."""
     known = vocabulary_of(text for e in chosen for text in (e.body, e.passage.context))
@@ -105,8 +121,9 @@ def _filled(chosen: list[Excerpt], claim: str) -> list[Excerpt]:
     best = chosen[0]
     count = len(sentences_of(best.passage))
     for number in (best.stop, best.first - 1, best.stop + 1, best.first - 2):
-        if 0 <= number < count and _words(chosen) < _USUAL_WORDS:
-            chosen = merged([*chosen, Excerpt(best.passage, number, number + 1)])
+        near = Excerpt(best.passage, number, number + 1)
+        if 0 <= number < count and _words(chosen) < _USUAL_WORDS and near.body[-1] not in "?:":
+            chosen = merged([*chosen, near])
     return chosen
 
 

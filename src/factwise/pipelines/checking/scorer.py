@@ -20,15 +20,13 @@ Weights = Mapping[str, float]
 
 @dataclass(frozen=True, slots=True)
 class Scorer:
-    """`wording` and `new_terms` weigh the wording alone, and `verdict` joins that to the model."""
+    """`wording` weighs the wording alone, and `verdict` joins that to the model's probabilities."""
 
     wording: Weights
-    new_terms: Weights
     verdict: Weights
 
     def wording_logit(self, wording: Wording) -> float:
-        terms = sum(self.new_terms.get(term, 0.0) for term in wording.new_terms)
-        return _weighed(wording.features, self.wording) + terms
+        return _weighed(wording.features, self.wording)
 
     def score(self, probabilities: Sequence[float], wording: Wording, claims: int) -> float:
         """From 0 to 1, for one of so many `claims`. `probabilities` follow `LABELS`."""

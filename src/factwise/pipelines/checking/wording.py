@@ -14,16 +14,17 @@ from factwise.retrieval.search_terms import search_terms
 
 @dataclass(frozen=True, slots=True)
 class Wording:
-    """`new_terms` are in none of the passages near the claim. `is_altered` marks a claim that
-    repeats its evidence with another number, date or name."""
+    """`is_altered` marks a claim that repeats its evidence with another number, date or name."""
 
     features: dict[str, float]
-    new_terms: list[str]
     is_altered: bool
 
 
 def wording_of(claim: str, gathered: Gathered, told: Sequence[str]) -> Wording:
-    """`told` are the facts and the question, whose words are no news."""
+    """`told` are the facts and the question, whose words are no news.
+
+    What is "new" is in none of the candidate passages, and what is "unread" not in the evidence.
+    """
     evidence, passages = gathered.text, [passage.text for passage in gathered.candidates]
     near = vocabulary_of([*passages, *told])
     read = vocabulary_of([evidence, *told])
@@ -61,7 +62,7 @@ def wording_of(claim: str, gathered: Gathered, told: Sequence[str]) -> Wording:
     is_altered = details.changes_a_quantity(
         claim, evidence, [own for own in unread_quantities if own in quantities]
     ) or details.changes_a_name(claim, evidence, names)
-    return Wording(features, list(dict.fromkeys(new)), is_altered)
+    return Wording(features, is_altered)
 
 
 def is_copied(claim: str, gathered: Gathered) -> bool:
