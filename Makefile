@@ -82,8 +82,8 @@ benchmarks: .venv/installed
 	for model in nli qa nli-lite qa-lite; do for name in accuracy facts wordings; do \
 		$(BIN)/python -m benchmarks.$$name $$model || exit; done; done
 	for model in nli qa; do $(BIN)/python -m benchmarks.facts $$model --exact || exit; done
-	for name in cases documents; do $(BIN)/python -m benchmarks.$$name nli || exit; done
-	for name in precision speed server growth knowledge; do \
+	$(BIN)/python -m benchmarks.cases nli
+	for name in precision speed server growth knowledge checking checking_speed; do \
 		$(BIN)/python -m benchmarks.$$name || exit; done
 
 PROFILE ?= small

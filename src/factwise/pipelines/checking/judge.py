@@ -64,10 +64,12 @@ class Judge(EvidenceReader):
 
     def finish(self, steps: Sequence[Step]) -> list[CheckedSentence]:
         """All that wait go through the model in one batch."""
-        shares = iter(self._shares([step.window for step in steps if isinstance(step, Pending)]))
+        shares = iter(
+            self.probabilities([step.window for step in steps if isinstance(step, Pending)])
+        )
         return [self._checked(s, next(shares)) if isinstance(s, Pending) else s for s in steps]
 
-    def _shares(self, windows: Sequence[Window]) -> list[list[float]]:
+    def probabilities(self, windows: Sequence[Window]) -> list[list[float]]:
         inputs = [window.model_input() for window in windows]
         return [softmax(logits).tolist() for logits in self.model.predict(inputs)] if inputs else []
 
@@ -75,7 +77,9 @@ class Judge(EvidenceReader):
         sentence, found = step.checked(probabilities), step.window.found
         if not step.response.explain:
             return sentence
-        trials = self._shares([replace(step.window, found=found.without(f)) for f in found.facts])
+        trials = self.probabilities(
+            [replace(step.window, found=found.without(f)) for f in found.facts]
+        )
         facts = [
             replace(fact, effect=sentence.score - step.checked(trial).score)
             for fact, trial in zip(found.facts, trials, strict=True)
