@@ -2,83 +2,89 @@
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 
-from factwise.errors import excerpt, file_error
-from factwise.files.rows import Layout, Row, describe, fits, plain_name
+from factwise.errors import file_error
+from factwise.files.headers import (
+    HEADER_SEARCH_ROWS,
+    Header,
+    find_header,
+    missing_header,
+    note_header,
+)
+from factwise.files.rows import Layout, Row, TableNotes, plain_name
 
-HEADER_SEARCH_ROWS = 50
-_SEPARATORS = "\t,;|"
+# Room for the longest document that a model reads, and its question.
+MAX_ROW_CHARACTERS = 25_000_000
+SEPARATORS = "\t,;|"
 _MAX_HEADER = 100_000
-_MAX_CELL_CHARACTERS = 100_000_000
 _CELL = r'(?:"(?:[^"]|"")*+"|[^"\t][^\t]*+|)'
 _WELL_QUOTED_TABS = re.compile(rf"{_CELL}(?:\t{_CELL})*+")
 
 
-def delimited_rows(path: Path, lines: Iterator[str], layouts: Sequence[Layout]) -> Iterator[Row]:
-    """Rows under the first line that names a layout's columns. Lines above it are a title."""
-    csv.field_size_limit(max(csv.field_size_limit(), _MAX_CELL_CHARACTERS))
-    head = list(islice(lines, HEADER_SEARCH_ROWS))
-    if header := find_header(path, head, layouts):
-        number, names, separator = header
-        # SNLI, MultiNLI and GLUE quote nothing: a quote in them is part of the sentence.
-        quoted = "sentence1" not in head[number - 1].split("\t")
-        body = enumerate(chain(head[number:], lines), start=number + 1)
-        yield from _body_rows(path, body, names, separator, quoted=quoted)
-    elif first := next((line for line in head if line.strip()), None):
-        raise missing_header(path, first.strip(), layouts)
-
-
-def find_header(
-    path: Path, head: Sequence[str], layouts: Sequence[Layout]
-) -> tuple[int, list[str], str] | None:
-    """The header's row, column names and separator."""
-    headers = []
-    for number, line in enumerate(head, start=1):
-        for separator in _SEPARATORS:
-            cells = next(
-                csv.reader([line[:_MAX_HEADER]], delimiter=separator, skipinitialspace=True), []
-            )
-            if names := header_names(path, number, cells, layouts):
-                if len(names) > 1:
-                    return number, names, separator
-                headers.append((number, names, separator))
-    # One word, such as "Facts", may be the title above a wider header, so it counts last.
-    return headers[0] if headers else None
-
-
-def header_names(
-    path: Path, number: int, cells: Sequence[str], layouts: Sequence[Layout]
-) -> list[str] | None:
-    """The plain column names if these cells are the header."""
-    names = [plain_name(cell) for cell in cells]
-    needed = {name for layout in layouts if fits(names, layout) for name in chain(*layout.values())}
-    if not needed:
-        return None
-    for name, count in Counter(names).items():
-        if count > 1 and (name in needed or name == "label"):
-            raise file_error(path, f"{count} columns are named {name!r}; rename one", row=number)
-    return names
-
-
-def missing_header(path: Path, first_line: str, layouts: Sequence[Layout]) -> Exception:
-    cause = f"a column is missing: the header must name {describe(layouts)}"
-    return file_error(path, f"{cause}, but the file starts {excerpt(first_line, 80)}", row=1)
-
-
-def _body_rows(
-    path: Path, lines: Iterator[tuple[int, str]], names: list[str], separator: str, *, quoted: bool
+def delimited_rows(
+    path: Path, lines: Iterator[str], layouts: Sequence[Layout], notes: TableNotes
 ) -> Iterator[Row]:
-    width = max(index for index, name in enumerate(names, start=1) if name)
+    """Rows under the first line that names a layout's columns. Lines above it are a title."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARACTERS))
+    head = list(islice(lines, HEADER_SEARCH_ROWS))
+    splits = line_splits(head)
+    if header := find_header(path, splits, layouts):
+        note_header(notes, header, splits)
+        body = _Lines(path, chain(head[header.number :], lines), header.number)
+        yield from _body_rows(path, body, header, notes)
+    elif splits:
+        raise missing_header(path, splits, layouts, notes)
+    elif any(line.strip() for line in lines):
+        raise file_error(path, f"its first {HEADER_SEARCH_ROWS} rows are empty; remove them")
+
+
+def line_splits(lines: Sequence[str]) -> list[Header]:
+    """Each line that has content, split at each separator."""
+    return [
+        Header(number, next(csv.reader([text], delimiter=mark, skipinitialspace=True)), mark)
+        for number, line in enumerate(lines, start=1)
+        if (text := line[:_MAX_HEADER].rstrip("\r\n")).strip()
+        for mark in SEPARATORS
+    ]
+
+
+class _Lines:
+    """Counts the lines that are taken, since a quoted cell may take any number of them."""
+
+    def __init__(self, path: Path, lines: Iterator[str], number: int) -> None:
+        self._path, self._lines, self.number = path, lines, number
+
+    def __iter__(self) -> Iterator[str]:
+        for line in self._lines:
+            self.number += 1
+            yield line
+
+    def rest_of_row(self) -> Iterator[str]:
+        first, size = self.number, 0
+        for line in self:
+            if (size := size + len(line)) > MAX_ROW_CHARACTERS:
+                cause = f"a quoted cell passes the limit of {MAX_ROW_CHARACTERS:,} characters"
+                remedy = "no row from here on was read; close the quote"
+                raise file_error(self._path, f"{cause}, so {remedy}", row=first)
+            yield line
+
+
+def _body_rows(path: Path, lines: _Lines, header: Header, notes: TableNotes) -> Iterator[Row]:
+    names, width, separator = header.names, header.width, header.separator
+    # SNLI, MultiNLI and GLUE quote nothing: a quote in them is part of the sentence.
+    quoted = separator != "\t" or "sentence1" not in header.cells
     filled = 0  # How far the rows so far reach.
-    for number, line in lines:
+    for line in lines:
+        number = lines.number
+        if line.isspace():
+            continue
         try:
-            cells = _split(line, lines, separator, width, quoted=quoted)
+            cells = _split(line, lines.rest_of_row(), separator, width, quoted=quoted)
         except csv.Error:
-            yield Row(path, number, fault="a quoted cell is cut off or has a stray quote in it")
+            yield Row(path, number, fault=_quote_fault(number, lines.number))
             continue
         if not "".join(cells).strip() or _repeats_header(cells, names):
             continue
@@ -93,15 +99,24 @@ def _body_rows(
             yield Row(path, number, fault=f"{cause}; put quotes around text with {separator!r}")
         else:
             filled = max(filled, *(index for index, cell in enumerate(cells, start=1) if cell))
+            notes.note_unnamed(cells[width:])
             yield Row(path, number, dict(zip(names, cells, strict=False)))
 
 
+def _quote_fault(first: int, last: int) -> str:
+    if first == last:
+        return "a quoted cell is cut off or has a stray quote in it; close or double the quote"
+    unread = f"rows {first} to {last} ({last - first + 1:,} rows) were not read"
+    return f"a quoted cell opens here and is not closed, so {unread}; close or double the quote"
+
+
 def _repeats_header(cells: list[str], names: list[str]) -> bool:
-    return all(plain_name(cell[:80]) == name for cell, name in zip(cells, names, strict=False))
+    pairs = zip_longest(cells, names, fillvalue="")
+    return all(plain_name(cell[:200]) == name for cell, name in pairs)
 
 
 def _split(
-    line: str, rest: Iterator[tuple[int, str]], separator: str, width: int, *, quoted: bool
+    line: str, rest: Iterator[str], separator: str, width: int, *, quoted: bool
 ) -> list[str]:
     bare = line.rstrip("\r\n")
     if separator == "\t":
@@ -112,5 +127,5 @@ def _split(
         if not quoted or '"' not in bare or literal:
             return cells
     # The reader takes further lines only while a quoted cell is open.
-    record = chain([line], (text for _, text in rest))
+    record = chain([line], rest)
     return next(csv.reader(record, delimiter=separator, strict=True, skipinitialspace=True), [])

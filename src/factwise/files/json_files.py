@@ -7,12 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from factwise.errors import file_error
-from factwise.files.lines import MAX_LINE_CHARACTERS, read_text
+from factwise.files.lines import MAX_WHOLE_FILE, joined, read_text
 from factwise.files.rows import Row, row_from_record
+
+# Parsed, a value takes up to 25 times the room of its text.
+MAX_JSON_VALUES = 15_000_000
+_TOO_MANY = f"holds more than the limit of {MAX_JSON_VALUES:,} values; use JSON Lines, a row a line"
 
 
 def read_json(path: Path) -> Any:
-    return _parse_document(path, read_text(path), first_row=1)
+    return parse_json(path, read_text(path))
 
 
 def json_rows(path: Path, lines: Iterator[str]) -> Iterator[Row]:
@@ -35,30 +39,33 @@ def _opens_document(line: str) -> bool:
 
 
 def _line_row(path: Path, number: int, line: str) -> Row:
+    if _has_too_many_values(line):
+        return Row(path, number, fault=_TOO_MANY)
     try:
-        return row_from_record(path, number, json.loads(line))
+        return row_from_record(path, number, json.loads(line.lstrip("\ufeff")))
     except (ValueError, RecursionError) as error:
         return Row(path, number, fault=_cause(error))
 
 
 def _document_rows(path: Path, first_row: int, lines: Iterator[str]) -> Iterator[Row]:
-    parts, size = [], 0
-    for line in lines:
-        parts.append(line)
-        size += len(line)
-        if size > MAX_LINE_CHARACTERS:
-            raise file_error(path, f"over {MAX_LINE_CHARACTERS:,} characters; use JSON Lines")
-    document = _parse_document(path, "".join(parts), first_row)
+    document = parse_json(path, joined(path, lines, MAX_WHOLE_FILE), first_row=first_row)
     for number, record in enumerate(document if isinstance(document, list) else [document], 1):
         yield row_from_record(path, number, record)
 
 
-def _parse_document(path: Path, text: str, first_row: int) -> Any:
+def parse_json(path: Path, text: str, *, first_row: int = 1, **hooks: Any) -> Any:
+    """`hooks` are those of `json.loads`."""
+    if _has_too_many_values(text):
+        raise file_error(path, _TOO_MANY)
     try:
-        return json.loads(text)
+        return json.loads(text, **hooks)
     except (ValueError, RecursionError) as error:
         row = first_row + getattr(error, "lineno", 1) - 1
         raise file_error(path, _cause(error), row=row) from None
+
+
+def _has_too_many_values(text: str) -> bool:
+    return len(text) > MAX_JSON_VALUES and sum(map(text.count, ",[{")) > MAX_JSON_VALUES
 
 
 def _cause(error: Exception) -> str:

@@ -1,20 +1,29 @@
-"""Users' files as UTF-8 text, gzipped or not."""
+"""Users' files, pipes and standard input as bytes or text, gzipped or not."""
 
 import gzip
 import io
 import re
+import sys
 import zlib
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
+from typing import cast
 
-from factwise.errors import file_error
+from factwise.errors import FactwiseError, excerpt, file_error
+from factwise.files.streams import Resumed, gunzipped
 
-MAX_LINE_CHARACTERS = 500_000_000
+MAX_LINE_CHARACTERS = 200_000_000
+MAX_WHOLE_FILE = 500_000_000
 
 GZIP_MAGIC = b"\x1f\x8b"
-# What "surrogateescape" makes of bytes that are not UTF-8, and the zero bytes of UTF-16.
-_NOT_UTF8 = re.compile("[\udc80-\udcff\0]")
+# What "surrogateescape" makes of bytes that the encoding lacks, and the zero bytes of UTF-16.
+_UNDECODED = re.compile("[\udc80-\udcff\0]")
+_ENCODING_CHOICES = (
+    "name its encoding, as in --encoding cp1252 for Excel's CSV "
+    "or --encoding utf-16 for its Unicode text"
+)
 
 
 def plain_suffix(path: Path) -> str:
@@ -22,14 +31,86 @@ def plain_suffix(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
+class InputFile:
+    """An open file. It may be a pipe, so it is read once, though its head can be seen first.
+
+    `path` names it in messages. `encoding` is `None` where the user has no way to choose one.
+    """
+
+    def __init__(self, path: Path, stream: io.BufferedIOBase, encoding: str | None) -> None:
+        self.path, self.stream, self.encoding = path, stream, encoding
+        if self.head(len(GZIP_MAGIC)) == GZIP_MAGIC:
+            self.stream = gunzipped(path, self.stream)
+
+    def head(self, size: int) -> bytes:
+        head = self.stream.read(size)
+        if self.stream.seekable():
+            self.stream.seek(-len(head), io.SEEK_CUR)
+        else:
+            self.stream = io.BufferedReader(Resumed(head, self.stream))
+        return head
+
+    def head_text(self, size: int) -> str:
+        """For telling the format, so bytes that cannot be decoded are no fault yet."""
+        try:
+            return self._decoded(io.BytesIO(self.head(size)), "replace").read().lstrip("\ufeff")
+        except UnicodeError:
+            raise self._undecodable(1) from None
+
+    def content(self, limit: int = MAX_WHOLE_FILE) -> bytes:
+        content = io.BytesIO()
+        while block := self.stream.read(1 << 20):
+            content.write(block)
+            if content.tell() > limit:
+                raise file_error(self.path, f"larger than the limit of {limit:,} bytes; split it")
+        return content.getvalue()
+
+    def lines(self, limit: int = MAX_LINE_CHARACTERS) -> Iterator[str]:
+        """Lines with their own line ends."""
+        text, row = self._decoded(self.stream, "surrogateescape"), 0
+        try:
+            while line := text.readline(limit + 1):
+                row += 1
+                if len(line) > limit:
+                    cause = f"longer than the limit of {limit:,} characters; split it"
+                    raise file_error(self.path, cause, row=row)
+                if (not line.isascii() or "\0" in line) and _UNDECODED.search(line):
+                    raise self._undecodable(row)
+                yield line.removeprefix("\ufeff") if row == 1 else line
+        except UnicodeError:
+            raise self._undecodable(row + 1) from None
+        except EOFError:
+            cause = "the gzip data is cut off here; copy the file again"
+            raise file_error(self.path, cause, row=row + 1) from None
+
+    def text(self, limit: int = MAX_WHOLE_FILE) -> str:
+        return joined(self.path, self.lines(min(limit, MAX_LINE_CHARACTERS)), limit)
+
+    def _decoded(self, stream: io.BufferedIOBase, errors: str) -> io.TextIOWrapper:
+        try:
+            binary = cast(io.BufferedReader, stream)
+            return io.TextIOWrapper(binary, self.encoding or "utf-8", errors, newline="")
+        except (LookupError, ValueError):
+            cause = f"unknown encoding {excerpt(self.encoding)}; use one such as cp1252 or utf-16"
+            raise FactwiseError(cause) from None
+
+    def _undecodable(self, row: int) -> FactwiseError:
+        remedy = "save the file as UTF-8" + (f", or {_ENCODING_CHOICES}" if self.encoding else "")
+        name = (self.encoding or "utf-8").upper()
+        return file_error(self.path, f"not {name} text; {remedy}", row=row)
+
+
 @contextmanager
-def open_bytes(path: Path) -> Iterator[io.BufferedReader | gzip.GzipFile]:
-    """Open a file for reading, and turn every failure to read it into one line."""
+def open_input(path: Path, encoding: str | None = None) -> Iterator[InputFile]:
+    """Open a file, or standard input for `-`, and turn every failure to read it into one line."""
     try:
-        with ExitStack() as stack:
-            file = stack.enter_context(path.open("rb"))
-            zipped = file.peek(2).startswith(GZIP_MAGIC)
-            yield stack.enter_context(gzip.GzipFile(fileobj=file)) if zipped else file
+        if str(path) == "-":
+            path = Path("standard input")
+            stdin = Resumed(b"", cast(io.BufferedIOBase, sys.stdin.buffer))
+            yield InputFile(path, io.BufferedReader(stdin), encoding)
+        else:
+            with path.open("rb") as file:
+                yield InputFile(path, file, encoding)
     except FileNotFoundError:
         raise file_error(path, "no such file; check the path") from None
     except (EOFError, zlib.error, gzip.BadGzipFile):
@@ -39,28 +120,21 @@ def open_bytes(path: Path) -> Iterator[io.BufferedReader | gzip.GzipFile]:
 
 
 def read_lines(path: Path, *, limit: int = MAX_LINE_CHARACTERS) -> Iterator[str]:
-    """Lines with their own line ends."""
-    row = 0
-    with open_bytes(path) as file:
-        text = io.TextIOWrapper(file, encoding="utf-8-sig", errors="surrogateescape", newline="")
-        try:
-            while line := text.readline(limit + 1):
-                row += 1
-                if len(line) > limit:
-                    raise file_error(path, f"longer than {limit:,} characters; split it", row=row)
-                if (not line.isascii() or "\0" in line) and _NOT_UTF8.search(line):
-                    raise file_error(path, "not UTF-8 text; save the file as UTF-8", row=row)
-                yield line
-        except EOFError:
-            cause = "the gzip data is cut off here; copy the file again"
-            raise file_error(path, cause, row=row + 1) from None
+    with open_input(path) as file:
+        yield from file.lines(limit)
 
 
-def read_text(path: Path, *, limit: int = MAX_LINE_CHARACTERS) -> str:
+def read_text(path: Path, *, limit: int = MAX_WHOLE_FILE) -> str:
     """The whole file, with its line ends untouched so that offsets hold."""
-    text = io.StringIO(newline="")
-    for line in read_lines(path, limit=limit):
-        text.write(line)
-        if text.tell() > limit:
+    with open_input(path) as file:
+        return file.text(limit)
+
+
+def joined(path: Path, lines: Iterable[str], limit: int) -> str:
+    """In batches, since a list of all the lines can take many times the room of their text."""
+    batches, size, rest = [], 0, iter(lines)
+    while batch := list(islice(rest, 16)):
+        batches.append("".join(batch))
+        if (size := size + len(batches[-1])) > limit:
             raise file_error(path, f"longer than the limit of {limit:,} characters; split it")
-    return text.getvalue()
+    return "".join(batches)

@@ -1,6 +1,7 @@
 """A row of any tabular file, and the matching of its column names."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -32,6 +33,27 @@ class Row:
         return next((self.values[name] for name in names if name in self.values), None)
 
 
+@dataclass(slots=True)
+class TableNotes:
+    """What a table holds beside its rows, for a caller that reports it.
+
+    `columns` gives each plain name as it was written. `skipped` counts what is in no row.
+    """
+
+    columns: dict[str, str] = field(default_factory=dict)
+    skipped: Counter[str] = field(default_factory=Counter)
+
+    def note_columns(self, written: Iterable[str]) -> None:
+        for name in written:
+            if plain_name(name):
+                self.columns.setdefault(plain_name(name), name.strip())
+
+    def note_unnamed(self, cells: Iterable[str]) -> None:
+        for cell in cells:
+            if cell.strip():
+                self.skipped["a cell under no column name"] += 1
+
+
 @lru_cache(maxsize=1024)
 def plain_name(name: str) -> str:
     """Fold the spellings of a column name: "Gold Label" and "gold_label" are "goldlabel"."""
@@ -44,7 +66,7 @@ def fits(names: Iterable[str], layout: Layout) -> bool:
 
 
 def describe(layouts: Sequence[Layout]) -> str:
-    return ", or ".join(" and ".join(layout) for layout in layouts)
+    return ", or ".join(dict.fromkeys(" and ".join(layout) for layout in layouts))
 
 
 def row_from_record(path: Path, number: int, record: object) -> Row:

@@ -1,60 +1,135 @@
-"""Excel workbooks. Every sheet with content must have a header."""
+"""Excel workbooks, with each cell as the sheet shows it."""
 
 import io
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
-from datetime import datetime, time
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 from pathlib import Path
-from xml.etree.ElementTree import ParseError
-from zipfile import BadZipFile, ZipFile
-from zlib import error as ZlibError  # noqa: N812
+from typing import TYPE_CHECKING, Any
+from zipfile import ZipFile, ZipInfo
 
-from factwise.errors import file_error, needs_extra
-from factwise.files.delimited import HEADER_SEARCH_ROWS, header_names, missing_header
-from factwise.files.lines import open_bytes
-from factwise.files.rows import Layout, Row
+from factwise.errors import FactwiseError, excerpt, file_error, needs_extra
+from factwise.files.cell_formats import shown
+from factwise.files.headers import (
+    HEADER_SEARCH_ROWS,
+    Header,
+    find_header,
+    missing_header,
+    note_header,
+)
+from factwise.files.lines import InputFile
+from factwise.files.rows import Layout, Row, TableNotes
+from factwise.files.streams import check_expansion
 
-MAX_UNPACKED_BYTES = 2_000_000_000
+if TYPE_CHECKING:
+    from openpyxl import Workbook
 
-
-def workbook_rows(path: Path, layouts: Sequence[Layout]) -> Iterator[Row]:
-    with needs_extra("reading xlsx"):
-        from openpyxl import load_workbook
-
-    with open_bytes(path) as file:
-        content = io.BytesIO(file.read())
-    try:
-        if sum(part.file_size for part in ZipFile(content).infolist()) > MAX_UNPACKED_BYTES:
-            raise file_error(path, f"unpacks to over {MAX_UNPACKED_BYTES:,} bytes; save it as CSV")
-        with warnings.catch_warnings(action="ignore"):  # About styles, which are not read.
-            workbook = load_workbook(content, read_only=True, data_only=True)
-        for sheet in workbook.worksheets:
-            sheet.reset_dimensions()  # Some programs record them wrongly.
-            several = len(workbook.worksheets) > 1
-            place = Path(f"{path}, sheet {sheet.title!r}") if several else path
-            yield from _sheet_rows(place, sheet.iter_rows(values_only=True), layouts)
-    except (BadZipFile, KeyError, ParseError, ValueError, OSError, ZlibError):
-        raise file_error(path, "not an xlsx workbook, or cut off; save it again") from None
+MAX_UNPACKED_BYTES = 1_000_000_000
+MAX_SHEET_ROWS = 1_048_576
+MAX_CELL_CHARACTERS = 1_000_000
+_CELL_BYTES = 10
+_REMEDY = "save it as CSV"
 
 
-def _sheet_rows(
-    place: Path, sheet: Iterable[Sequence[object]], layouts: Sequence[Layout]
+def workbook_rows(
+    file: InputFile, layouts: Sequence[Layout], notes: TableNotes | None
 ) -> Iterator[Row]:
-    numbered = ((number, list(map(_text, row))) for number, row in enumerate(sheet, start=1))
-    filled = ((number, cells) for number, cells in numbered if "".join(cells).strip())
-    first = None
-    for number, cells in islice(filled, HEADER_SEARCH_ROWS):
-        if names := header_names(place, number, cells, layouts):
-            for row, values in filled:
-                yield Row(place, row, dict(zip(names, values + [""] * len(names), strict=False)))
-            return
-        first = first or ", ".join(cells)
-    if first:
-        raise missing_header(place, first, layouts)
+    """Without `notes` to count them in, every sheet with content is read, and needs a header."""
+    content = file.content()
+    sheets = _load(file.path, content).worksheets
+    has_table, headless = False, None
+    for sheet in sheets:
+        place = Path(f"{file.path}, sheet {sheet.title!r}") if len(sheets) > 1 else file.path
+        rows = _filled_rows(place, sheet, len(content))
+        head = list(islice(rows, HEADER_SEARCH_ROWS))
+        is_hidden = notes is not None and sheet.sheet_state != "visible"
+        if not is_hidden and (header := find_header(place, head, layouts)):
+            has_table, own_notes = True, notes or TableNotes()
+            note_header(own_notes, header, head)
+            yield from _body_rows(place, chain(head, rows), header, own_notes)
+        elif head and notes is None:
+            raise missing_header(place, head, layouts, TableNotes())
+        elif head and notes:
+            why = "is hidden" if is_hidden else "has no known header"
+            reason = f"a row of the sheet {excerpt(sheet.title)}, which {why}"
+            notes.skipped[reason] += sum(1 for _ in chain(head, rows))
+            headless = headless or (None if is_hidden else (place, head))
+    if notes and headless and not has_table:
+        raise missing_header(*headless, layouts, notes)
 
 
-def _text(cell: object) -> str:
-    if isinstance(cell, datetime) and cell.time() == time():
-        return cell.date().isoformat()
-    return "" if cell is None else str(cell)
+def _body_rows(
+    place: Path, rows: Iterator[Header], header: Header, notes: TableNotes
+) -> Iterator[Row]:
+    names = header.names[: header.width]
+    for row in rows:
+        if row.number > header.number and row.cells != header.cells:
+            notes.note_unnamed(row.cells[len(names) :])
+            cells = [*row.cells, *[""] * len(names)]
+            yield Row(place, row.number, dict(zip(names, cells, strict=False)))
+
+
+def _filled_rows(place: Path, sheet: Any, file_size: int) -> Iterator[Header]:
+    sheet.reset_dimensions()  # Some programs record them wrongly.
+    rows, visited = sheet.iter_rows(), 0
+    for number in range(1, MAX_SHEET_ROWS + 2):
+        try:
+            if (row := next(rows, None)) is None:
+                return
+            if not row:
+                continue
+            cells = ["" if c.value is None else shown(c.value, c.number_format) for c in row]
+        except Exception:  # openpyxl has no exception of its own for a damaged sheet.
+            raise _damaged(place) from None
+        # The empty cells before a far one take no room in the file.
+        check_expansion(place, visited := visited + _CELL_BYTES * len(cells), file_size, _REMEDY)
+        if max(map(len, cells), default=0) > MAX_CELL_CHARACTERS:
+            cause = f"a cell passes the limit of {MAX_CELL_CHARACTERS:,} characters; shorten it"
+            raise file_error(place, cause, row=number)
+        if any(map(str.strip, cells)):
+            yield Header(number, cells)
+    raise file_error(place, f"has more than the limit of {MAX_SHEET_ROWS:,} rows; {_REMEDY}")
+
+
+def _load(path: Path, content: bytes) -> "Workbook":
+    with needs_extra("reading xlsx"):
+        from openpyxl.reader.excel import ExcelReader
+
+    try:
+        archive = _WithoutLooks(io.BytesIO(content))
+        unpacked = sum(part.file_size for part in archive.infolist())
+        check_expansion(path, unpacked, len(content), _REMEDY)
+        if unpacked > MAX_UNPACKED_BYTES:
+            cause = f"unpacks past the limit of {MAX_UNPACKED_BYTES:,} bytes; {_REMEDY}"
+            raise file_error(path, cause)
+        reader = ExcelReader(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
+        reader.archive = archive
+        with warnings.catch_warnings(action="ignore"):  # About styles, which are not read.
+            reader.read()
+    except FactwiseError:
+        raise
+    except Exception:  # Any of a dozen, from zipfile, zlib, the XML parser or openpyxl's checks.
+        raise _damaged(path) from None
+    return reader.wb
+
+
+class _WithoutLooks(ZipFile):
+    """Keeps only the number formats of the styles: openpyxl refuses fills that Excel accepts."""
+
+    def read(self, name: str | ZipInfo, pwd: bytes | None = None) -> bytes:
+        from xml.etree.ElementTree import fromstring, tostring
+
+        content = super().read(name, pwd)
+        if name != "xl/styles.xml":
+            return content
+        styles = fromstring(content)
+        styles[:] = [part for part in styles if part.tag.endswith(("}numFmts", "}cellXfs"))]
+        for style in styles.iterfind("{*}cellXfs/{*}xf"):
+            number_format = style.get("numFmtId", "0")
+            style.clear()
+            style.set("numFmtId", number_format)
+        return tostring(styles)
+
+
+def _damaged(path: Path) -> FactwiseError:
+    return file_error(path, "not an xlsx workbook, or cut off; save it again")

@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Iterator
-from pathlib import Path
 
 from factwise.errors import file_error
-from factwise.files.lines import read_lines
+from factwise.files.lines import InputFile
+from factwise.knowledge.importers import statements
+from factwise.knowledge.importers.options import Options
 from factwise.knowledge.records import Record, Skip
 from factwise.knowledge.wording import triple_entry
-from factwise.text.checks import MAX_FACT_CHARACTERS
 
 _ENGLISH = "/c/en/"
 _VERBOSITY = "/s/resource/verbosity"
@@ -16,15 +16,15 @@ _VERBOSITY = "/s/resource/verbosity"
 _VOLUNTEER = "/s/contributor/omcs/"
 
 
-def read_conceptnet(path: Path) -> Iterator[Record]:
-    for number, line in enumerate(read_lines(path), start=1):
+def read_conceptnet(file: InputFile, options: Options) -> Iterator[Record]:
+    for number, line in enumerate(file.lines(statements.MAX_STATEMENT_CHARACTERS), start=1):
         if not line.strip():
             continue
         try:
             yield _edge(*line.split("\t"))
         except (ValueError, TypeError, AttributeError, RecursionError):
             cause = "not a ConceptNet edge of five tab-separated fields; is the file cut off?"
-            raise file_error(path, cause, row=number) from None
+            raise file_error(file.path, cause, row=number) from None
 
 
 def _edge(_: str, relation: str, start: str, end: str, details: str) -> Record:
@@ -33,13 +33,13 @@ def _edge(_: str, relation: str, start: str, end: str, details: str) -> Record:
     if relation == "/r/ExternalURL":
         return Skip("external link")
     if not (start.startswith(_ENGLISH) and end.startswith(_ENGLISH)):
-        return Skip("not English")
+        return statements.NOT_ENGLISH
     if _is_noise(details):
-        return Skip("one contributor to ConceptNet 4 or Verbosity")
+        return Skip("from Verbosity, or from one contributor to ConceptNet 4")
     entry = triple_entry(_words(start), relation, _words(end))
     if not entry.triple or not all(entry.triple):
         return Skip("an empty term")
-    return entry if len(entry.text) <= MAX_FACT_CHARACTERS else Skip("too long")
+    return statements.storable(entry)
 
 
 def _words(concept: str) -> str:
@@ -48,9 +48,11 @@ def _words(concept: str) -> str:
 
 
 def _is_noise(details: str) -> bool:
-    """The paper's footnote 6."""
+    """The paper's footnote 6. A merged edge names only one dataset, so its sources decide."""
     if _VERBOSITY not in details and _VOLUNTEER not in details:
         return False
     sources = json.loads(details).get("sources", [])
     contributors = {source["contributor"] for source in sources if "contributor" in source}
-    return len(contributors) == 1 and contributors.pop().startswith((_VERBOSITY, _VOLUNTEER))
+    if any(contributor.startswith(_VERBOSITY) for contributor in contributors):
+        return True
+    return len(contributors) == 1 and contributors.pop().startswith(_VOLUNTEER)

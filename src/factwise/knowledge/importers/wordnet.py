@@ -8,13 +8,15 @@ from typing import NamedTuple
 
 from factwise.errors import file_error
 from factwise.files.lines import read_lines
-from factwise.knowledge.records import Entry
+from factwise.knowledge.importers.statements import MAX_STATEMENT_CHARACTERS, storable
+from factwise.knowledge.records import Record, Skip
 from factwise.knowledge.wording import triple_entry
 
 SOURCE = "wordnet"
 FILE_ENDINGS = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 HYPERNYM_POINTERS = ("@", "@i")
 _WORD_POINTERS = {"!": "Antonym", "+": "DerivedFrom", "\\": "DerivedFrom"}
+_HYPONYM_POINTERS = ("~", "~i")  # Each says again what a hypernym pointer says.
 
 
 class Pointer(NamedTuple):
@@ -31,16 +33,19 @@ class Synset(NamedTuple):
     pointers: list[Pointer]
 
 
-def read_wordnet(folder: Path) -> Iterator[Entry]:
+def read_wordnet(folder: Path) -> Iterator[Record]:
     synsets = read_synsets(folder)
     for synset in synsets.values():
+        yield Skip("a gloss")
         for triple in word_triples(synset, synsets):
-            yield triple_entry(*triple, SOURCE)
+            yield storable(triple_entry(*triple, SOURCE))
         for pointer in synset.pointers:
             if pointer.symbol in HYPERNYM_POINTERS:
                 for word in synset.words:
                     for broader in synsets[pointer.target].words:
-                        yield triple_entry(word, "IsA", broader, SOURCE)
+                        yield storable(triple_entry(word, "IsA", broader, SOURCE))
+            elif not (pointer.symbol in _HYPONYM_POINTERS or _links_words(pointer)):
+                yield Skip("a relation of another kind, such as part of")
 
 
 def word_triples(synset: Synset, synsets: dict[str, Synset]) -> Iterator[tuple[str, str, str]]:
@@ -48,7 +53,7 @@ def word_triples(synset: Synset, synsets: dict[str, Synset]) -> Iterator[tuple[s
     for one, other in combinations(sorted(set(filter(None, synset.words))), 2):
         yield one, "Synonym", other
     for pointer in synset.pointers:
-        if pointer.symbol in _WORD_POINTERS and pointer.from_word:
+        if _links_words(pointer):
             relation = _WORD_POINTERS[pointer.symbol]
             pair = {
                 synset.words[pointer.from_word - 1],
@@ -61,12 +66,18 @@ def word_triples(synset: Synset, synsets: dict[str, Synset]) -> Iterator[tuple[s
                 yield one, relation, other
 
 
+def _links_words(pointer: Pointer) -> bool:
+    return pointer.symbol in _WORD_POINTERS and pointer.from_word > 0
+
+
 def read_synsets(folder: Path) -> dict[str, Synset]:
     """Synsets by part of speech and offset, such as "n02084071"."""
+    if not (folder / "data.noun").exists():
+        raise file_error(folder, "is a folder, and not WordNet's; import its files one by one")
     synsets = {}
     for part, ending in FILE_ENDINGS.items():
         path = folder / f"data.{ending}"
-        for number, line in enumerate(read_lines(path), start=1):
+        for number, line in enumerate(read_lines(path, limit=MAX_STATEMENT_CHARACTERS), start=1):
             if line.strip() and not line.startswith(" "):  # The licence is indented.
                 try:
                     synsets[part + line[:8]] = _parse_synset(line)
@@ -74,8 +85,12 @@ def read_synsets(folder: Path) -> dict[str, Synset]:
                     raise file_error(
                         path, "not a WordNet synset; is it cut off?", row=number
                     ) from None
-    if any(p.target not in synsets for synset in synsets.values() for p in synset.pointers):
-        raise file_error(folder, "a synset points to one that is missing; is a data file cut off?")
+    for words, pointers in synsets.values():
+        for _, target, from_word, to_word in pointers:
+            targets = synsets[target].words if target in synsets else []
+            if not (targets and 0 <= from_word <= len(words) and 0 <= to_word <= len(targets)):
+                cause = "a synset points to one that is missing; is a data file cut off?"
+                raise file_error(folder, cause)
     return synsets
 
 

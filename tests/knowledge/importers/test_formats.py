@@ -7,7 +7,7 @@ from openpyxl import Workbook
 
 from factwise import FactwiseError
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = Path(__file__).parents[3] / "examples"
 CLEAN = "subject,relation,object\nnull,IsA,nan\n007,worksFor,the Crown\n"
 FACTS = {"null is a kind of nan", "007 works for the Crown"}
 
@@ -109,7 +109,7 @@ def test_a_bad_file_names_its_fault_and_adds_nothing(kb, name, content, message)
             {"Hermes is what we call the billing service.", "A hotfix is not a release."},
         ),
         ("facts.jsonl", {"Oxblood is a shade of red.", "OOS: sold out"}),
-        ("thesaurus.ttl", {"brown hat means trilby", "trilby is a kind of hat"}),
+        ("thesaurus.ttl", {"brown hat means trilby", "trilby is related to hat"}),
         ("symptoms.obo", {"nosebleed means epistaxis", "epistaxis is a kind of bleeding"}),
     ],
 )
