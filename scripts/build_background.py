@@ -94,7 +94,7 @@ def main() -> None:
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "wordnet.db")
-        database = Database.open(path, create=True)
+        database = Database(path, create=True)
         with database.writing() as db:
             report = insert(db, retrievable_entries(arguments.wordnet), wordnet.SOURCE)
         database.close()

@@ -20,7 +20,7 @@ class Fact:
 
     `id` is its number in the knowledge base that holds it, and `None` for a fact passed with a
     call. `effect` is set by `explain=True`: the prediction's probability, less its probability
-    with this fact left out.
+    with this fact left out. Where another wording of it would stand in, that is left out too.
     """
 
     id: int | None

@@ -11,7 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from factwise import FactwiseError, KnowledgeBase
-from factwise.knowledge.base import database_of, hidden_texts, statistics
+from factwise.knowledge.base import database_of, hidden_texts
+from factwise.knowledge.browsing import statistics
 from factwise.text.checks import MAX_FACT_CHARACTERS
 
 
@@ -120,7 +121,7 @@ def test_another_kind_of_file_is_left_alone(tmp_path):
 def test_a_full_disk_changes_nothing(kb, tmp_path):
     kb.add("A zorble is a hat.")
     before = contents(kb)
-    with database_of(kb).reading() as db:
+    with database_of(kb).writing() as db:
         db.execute("PRAGMA max_page_count = 30")
     with pytest.raises(FactwiseError, match="disk is full"):
         kb.import_file(notes(tmp_path / "notes.txt", 3_000))

@@ -6,8 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from factwise import KnowledgeBase
-from factwise.knowledge import lookup
-from factwise.retrieval.finder import MAX_STORED_FACTS_READ, FactFinder
+from factwise.retrieval.finder import FactFinder
 from factwise.text.tokens import tokenize
 
 WORDS = st.sampled_from(["cat", "dog", "hat", "red", "the"])
@@ -106,21 +105,6 @@ def test_common_words_alone_retrieve_nothing(kb):
     assert read(FactFinder(kb), "That is a name for it.", "It is another.") == []
 
 
-def test_linking_facts_come_first_and_the_rest_are_counted(kb):
-    kb.add("A zorble is a hat.")
-    for number in range(MAX_STORED_FACTS_READ + 4):
-        kb.add(f"The zorble was seen in room {number}.")
-    found = FactFinder(kb).find(tokenize("zorble"), tokenize("hat"))
-    assert found.user[0].text == "A zorble is a hat."
-    assert (len(found.user), found.left_out) == (MAX_STORED_FACTS_READ, 5)
-
-
-def test_adding_a_hidden_fact_shows_it_again(kb):
-    kb.hide("A zorble is a hat.")
-    kb.add("A zorble is a hat.")
-    assert read(FactFinder(kb), "zorble", "hat") == ["A zorble is a hat."]
-
-
 NOUNS = [f"{first}{second}x" for first in "bdfg" for second in ("la", "lo", "ru", "ri")]
 NOUN_SETS = st.sets(st.sampled_from(NOUNS), min_size=1, max_size=4)
 
@@ -138,34 +122,10 @@ def with_sentences(folder, sentences):
 
 
 @given(st.lists(NOUN_SETS, min_size=20, max_size=40, unique_by=frozenset), NOUN_SETS, NOUN_SETS)
-def test_sentences_rank_as_by_brute_force(sentences, first, second):
-    def rank(number):
-        words = sentences[number]
-        links = bool(words & first - second and words & second - first)
-        counts = (sum(word in other for other in sentences) for word in words & (first | second))
-        return links, round(sum(1 / count for count in counts), 9)
-
-    matches = [number for number, words in enumerate(sentences) if words & (first | second)]
+def test_background_sentences_are_those_with_a_word_of_each_text(sentences, first, second):
+    linking = {
+        n for n, own in enumerate(sentences) if own & first - second and own & second - first
+    }
     with tempfile.TemporaryDirectory() as folder, with_sentences(folder, sentences) as base:
-        found = FactFinder(base).find(listed(first), listed(second))
         background = FactFinder(None, base, 100).find(listed(first), listed(second)).background
-    best = sorted(map(rank, matches), reverse=True)[:MAX_STORED_FACTS_READ]
-    assert [rank(fact.id - 1) for fact in found.user] == best
-    assert found.left_out == len(matches) - len(best)
-    assert {fact.id - 1 for fact in background} == {n for n in matches if rank(n)[0]}
-
-
-@pytest.mark.parametrize("per_seek", [0, 1_000], ids=["seeking", "reading"])
-@pytest.mark.parametrize("common", [NOUNS[:1], NOUNS])
-def test_an_old_link_to_a_common_term_is_found_past_the_bound(
-    tmp_path, monkeypatch, common, per_seek
-):
-    monkeypatch.setattr(lookup, "MAX_CANDIDATES", 30)
-    monkeypatch.setattr(lookup, "_MENTIONS_PER_SEEK", per_seek)
-    about_zorbles = [{"zorble", f"room{number}"} for number in range(20)]
-    about_the_rest = [{*common, f"hall{number}"} for number in range(50)]
-    with with_sentences(tmp_path, [{"zorble", common[-1]}, *about_zorbles, *about_the_rest]) as kb:
-        found = FactFinder(kb).find(tokenize("zorble"), listed(common))
-        background = FactFinder(None, kb, 5).find(tokenize("zorble"), listed(common)).background
-    assert [found.user[0].id] == [fact.id for fact in background] == [1]
-    assert found.left_out >= 51 - MAX_STORED_FACTS_READ
+    assert {fact.id - 1 for fact in background} == linking

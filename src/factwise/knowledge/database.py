@@ -1,166 +1,148 @@
-"""The SQLite file behind a knowledge base: its schema, version and transactions."""
+"""The SQLite file behind a knowledge base: its version and its transactions."""
 
-import gzip
 import os
 import sqlite3
 import threading
 import weakref
-import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from factwise.errors import StoreError, file_error
-
-FORMAT_VERSION = 1
-_APPLICATION_ID = int.from_bytes(b"fwkb")
-_WAIT_FOR_WRITER_SECONDS = 60
-# Filled only as pages are read. SQLite's own 2 MB cannot hold a large index's inner pages.
-_CACHE_KIB = 64_000
-
-# A triple is found through its two term columns, a sentence through `mentions`. The counts in
-# `terms` are the numbers of facts that hold the term in each of those three ways.
-_SCHEMA = """
-CREATE TABLE terms (
-    id INTEGER PRIMARY KEY,
-    key TEXT NOT NULL UNIQUE,
-    as_subject INTEGER NOT NULL DEFAULT 0,
-    as_object INTEGER NOT NULL DEFAULT 0,
-    as_mention INTEGER NOT NULL DEFAULT 0
-);
-CREATE TABLE facts (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    text TEXT NOT NULL UNIQUE,
-    source TEXT NOT NULL,
-    subject TEXT,
-    relation TEXT,
-    object TEXT,
-    subject_term INTEGER,
-    object_term INTEGER
-);
-CREATE INDEX facts_by_terms ON facts (subject_term, object_term);
-CREATE INDEX facts_by_object ON facts (object_term);
-CREATE TABLE mentions (term INTEGER, fact INTEGER, PRIMARY KEY (term, fact)) WITHOUT ROWID;
-CREATE INDEX mentions_by_fact ON mentions (fact);
-CREATE TABLE hidden (text TEXT PRIMARY KEY) WITHOUT ROWID
-"""
-_DAMAGED = "the knowledge base is damaged or cut short; restore it or import its facts again"
-_CAUSES = {
-    "SQLITE_NOTADB": "not a factwise knowledge base; to make one, run `factwise kb import KB FILE`",
-    "SQLITE_CORRUPT": _DAMAGED,
-    "SQLITE_FULL": "the disk is full, so nothing was changed; free some space",
-    "SQLITE_BUSY": "another process is writing to it; try again when that has finished",
-    "SQLITE_READONLY": "the knowledge base is read-only; copy it to a folder that you can write to",
-    "SQLITE_CANTOPEN": "cannot be opened; check the path and its permissions",
-}
+from factwise.files.atomic import atomic_path
+from factwise.knowledge import connections, schema
+from factwise.knowledge.connections import connect, explained, log_of, pragma
+from factwise.knowledge.schema import FORMAT_VERSION
 
 
 class Database:
-    """One connection that threads take turns on. Other processes may use the file meanwhile."""
+    """Threads take turns on one connection to read and one to write, so no read waits for a write.
 
-    def __init__(self, name: str, connection: sqlite3.Connection) -> None:
-        self.name = name
-        self._connection = connection
-        self._lock = threading.RLock()
-        self.close = weakref.finalize(self, connection.close)
+    Other processes may use the file meanwhile. A gzipped file is read into memory.
+    """
 
-    @classmethod
-    def open(cls, path: Path, *, create: bool) -> "Database":
+    def __init__(self, path: Path, *, create: bool) -> None:
         if not create and not path.exists():
             raise file_error(path, "no such knowledge base; `factwise kb add` makes one")
-        if path.suffix == ".gz" and path.is_file():
-            return cls._unpack(path)
-        # A read-only folder has no room for the write-ahead log's files.
-        frozen = path.exists() and not os.access(path.parent, os.W_OK)
-        with _explained(str(path)):
-            database = cls(str(path), _connect(f"{path.resolve().as_uri()}?immutable={frozen:d}"))
-            if create and not database._pragma("page_count"):
-                database._connection.execute("PRAGMA journal_mode = WAL")
-            if create and not database._pragma("schema_version"):
-                database._create_schema()
-            database._check_version()
-        return database
-
-    @classmethod
-    def _unpack(cls, path: Path) -> "Database":
-        """Open a gzipped knowledge base in memory, read-only."""
-        try:
-            image = bytearray(gzip.decompress(path.read_bytes()))
-        except (OSError, EOFError, zlib.error):
-            raise file_error(path, _DAMAGED) from None
-        image[18:20] = b"\1\1"  # The header's journal mode: memory has no write-ahead log.
-        with _explained(str(path)):
-            database = cls(str(path), _connect(":memory:"))
-            database._connection.deserialize(image)
-            database._connection.execute("PRAGMA query_only = ON")
-            database._check_version()
-        return database
+        self.name, self._path = str(path), path.resolve()
+        self.is_packed = path.suffix == ".gz" and path.is_file()
+        self._read_lock, self._write_lock = threading.RLock(), threading.RLock()
+        self._open = ExitStack()
+        self.close = weakref.finalize(self, self._open.close)
+        self._writer: sqlite3.Connection | None = None
+        self._rested_as: tuple[int, ...] | None = None
+        self._indexed_at: int | None = None
+        with explained(self.name):
+            if self.is_packed:
+                self._reader = self._kept(connections.unpacked(path))
+            elif path.exists() and not os.access(self._path.parent, os.W_OK):
+                self._connect_without_writing()
+            else:
+                self._connect(create=create)
+            self._may_be_old = self._version(self._reader) < FORMAT_VERSION
 
     @contextmanager
-    def reading(self) -> Iterator[sqlite3.Connection]:
-        """Queries that all see one state of the file."""
-        with self._transaction("BEGIN") as connection:
-            yield connection
+    def reading(self, *, by_words: bool = False) -> Iterator[sqlite3.Connection]:
+        """Queries that all see one state of the file. `by_words` if they use the word index."""
+        if by_words and self._may_be_old and self._indexed_at is None:
+            with suppress(StoreError), self.writing():
+                pass  # That migrates it, where it can be written.
+        with self._read_lock, explained(self.name):
+            if self._rested_as and self._rested_as != self._state() and self.close.alive:
+                self._reader.close()
+                self._connect_without_writing()
+            if by_words and self._may_be_old:
+                self._index_aside()
+            self._reader.execute("BEGIN")
+            with self._reader:
+                yield self._reader
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
         """Changes that are all on disk when the block ends, or all undone."""
-        with self._lock:
-            with self._transaction("BEGIN IMMEDIATE") as connection:
-                yield connection
-            # Move the changes into the file itself, so that a copy of that one file has them.
-            with suppress(sqlite3.OperationalError):
-                connection.execute("PRAGMA wal_checkpoint(PASSIVE)")
+        if self._writer is None:
+            raise StoreError(f"{self.name}: {connections.READ_ONLY}")
+        with self._write_lock, explained(self.name):
+            self._writer.execute("BEGIN IMMEDIATE")
+            with self._writer:
+                if self._version(self._writer) < FORMAT_VERSION:
+                    schema.migrate(self._writer)
+                yield self._writer
+            connections.checkpoint(self._writer, self._path)
 
-    @contextmanager
-    def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:
-        with self._lock, _explained(self.name):
-            self._connection.execute(begin)
-            with self._connection:
-                yield self._connection
+    def copy_to(self, path: Path) -> None:
+        if path.resolve() == self._path:
+            raise file_error(path, "is the knowledge base itself; choose another name")
+        if path.is_dir() or path.suffix == ".gz":
+            raise file_error(path, "a backup is one plain file; give it a name such as copy.db")
+        if log_of(path.resolve()).exists():
+            raise file_error(path, "is a knowledge base that is in use; choose another name")
+        with (
+            atomic_path(path) as draft,
+            self.reading() as db,
+            explained(str(path)),
+            closing(connect(draft)) as copy,
+        ):
+            db.backup(copy)
 
-    def _pragma(self, name: str) -> int:
-        return int(self._connection.execute(f"PRAGMA {name}").fetchone()[0])
+    def _connect(self, *, create: bool) -> None:
+        writer = self._writer = self._kept(connect(self._path))
+        if create and not pragma(writer, "page_count"):
+            writer.execute("PRAGMA journal_mode = WAL")
+        if create and not pragma(writer, "schema_version"):
+            writer.execute("BEGIN IMMEDIATE")
+            with writer:
+                if not pragma(writer, "schema_version"):  # Else another process got here first.
+                    schema.create(writer)
+            connections.checkpoint(writer, self._path)
+        self._reader = self._kept(connect(self._path))
 
-    def _create_schema(self) -> None:
-        with self.writing() as connection:
-            if self._pragma("schema_version"):  # Another process got here first.
+    def _connect_without_writing(self) -> None:
+        """A read-only folder has no room for a log, but a writer's log can be read.
+
+        Without one the file is at rest, and is taken as unchanging until `_state` says otherwise.
+        """
+        self._rested_as = self._indexed_at = None
+        state = self._state()
+        if log_of(self._path).exists():
+            with suppress(sqlite3.OperationalError):  # The writer may have just left.
+                self._reader = self._kept(connect(self._path, "mode=ro"))
                 return
-            for statement in _SCHEMA.split(";"):
-                connection.execute(statement)
-            connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
-            connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+        self._reader = self._kept(connect(self._path, "immutable=1"))
+        self._rested_as = state
 
-    def _check_version(self) -> None:
-        if self._pragma("application_id") != _APPLICATION_ID:
-            empty = not self._pragma("page_count")
-            raise file_error(self.name, _DAMAGED if empty else _CAUSES["SQLITE_NOTADB"])
-        if (version := self._pragma("user_version")) > FORMAT_VERSION:
+    def _state(self) -> tuple[int, ...]:
+        state: list[int] = []
+        for path in (self._path, log_of(self._path)):
+            with suppress(OSError):
+                status = path.stat()
+                state += status.st_ino, status.st_size, status.st_mtime_ns
+        return tuple(state)
+
+    def _index_aside(self) -> None:
+        """A file that stays in format 1 gets a temporary word index, anew after each change."""
+        reader = self._reader
+        if (change := pragma(reader, "data_version")) == self._indexed_at:
+            return
+        reader.execute("BEGIN")
+        with reader:
+            reader.execute("DROP TABLE IF EXISTS temp.words")
+            self._may_be_old = self._version(reader) < FORMAT_VERSION
+            if self._may_be_old:
+                schema.build_word_index(reader, "temp")
+        self._indexed_at = change
+
+    def _kept(self, connection: sqlite3.Connection) -> sqlite3.Connection:
+        return self._open.enter_context(closing(connection))
+
+    def _version(self, connection: sqlite3.Connection) -> int:
+        if pragma(connection, "application_id") != schema.APPLICATION_ID:
+            is_empty = not pragma(connection, "page_count")
+            raise file_error(self.name, connections.DAMAGED if is_empty else connections.FOREIGN)
+        if (version := pragma(connection, "user_version")) > FORMAT_VERSION:
             raise file_error(
                 self.name,
                 f"the knowledge base has the newer format version {version}, and this factwise "
                 f"reads up to {FORMAT_VERSION}; upgrade factwise",
             )
-
-
-def _connect(uri: str) -> sqlite3.Connection:
-    connection = sqlite3.connect(
-        uri,
-        uri=True,
-        timeout=_WAIT_FOR_WRITER_SECONDS,
-        isolation_level=None,
-        check_same_thread=False,
-    )
-    connection.execute("PRAGMA synchronous = FULL")
-    connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
-    connection.execute(f"PRAGMA journal_size_limit = {1 << 24}")
-    return connection
-
-
-@contextmanager
-def _explained(name: str) -> Iterator[None]:
-    try:
-        yield
-    except sqlite3.Error as error:
-        code = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
-        raise StoreError(f"{name}: {_CAUSES.get(code, error)}") from error
+        return version

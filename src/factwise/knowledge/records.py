@@ -1,7 +1,7 @@
 """What importers hand to the store, and its report."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import NamedTuple
 
 
@@ -49,12 +49,33 @@ class Survey:
 
 @dataclass(slots=True)
 class ImportReport:
-    """How many facts an import added, found already present, and skipped for each reason."""
+    """How many facts an import added, found already present, and skipped for each reason.
+
+    `removed` counts the facts that a replaced source lost. `sample` holds the file's first facts.
+    """
 
     added: int = 0
     present: int = 0
     skipped: Counter[str] = field(default_factory=Counter)
+    removed: int = 0
+    sample: list[str] = field(default_factory=list, compare=False)
+    survey: Survey = field(default_factory=Survey, compare=False)
 
 
-def report_json(report: ImportReport) -> dict[str, object]:
-    return {"added": report.added, "present": report.present, "skipped": dict(report.skipped)}
+class StoredFact(NamedTuple):
+    """All that a knowledge base holds of a fact, which is enough to put it back."""
+
+    id: int
+    text: str
+    source: str
+    triple: Triple | None = None
+    hidden: bool = False
+
+
+def report_json(
+    report: ImportReport, *, replace: bool = False, dry_run: bool = False
+) -> dict[str, object]:
+    fields = {"added": report.added, "present": report.present, "skipped": dict(report.skipped)}
+    if replace:
+        fields["removed"] = report.removed
+    return {**fields, **asdict(report.survey), "sample": report.sample} if dry_run else fields

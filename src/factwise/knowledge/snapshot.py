@@ -1,12 +1,14 @@
 """What the rest of the package may ask of a knowledge base, with no sight of its SQL."""
 
+import json
 import sqlite3
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 
-from factwise.knowledge import lookup
+from factwise.knowledge import links, lookup
 from factwise.knowledge.base import KnowledgeBase, database_of
-from factwise.knowledge.lookup import Link
+from factwise.knowledge.indexing import Filed, any_key, opening_keys, parsed
+from factwise.knowledge.links import Link
 from factwise.knowledge.records import Triple
 from factwise.types import Fact
 
@@ -19,13 +21,22 @@ class Snapshot:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
 
-    def links(self, first: set[str], second: set[str]) -> list[Link]:
-        """Facts that join a term of each text, the best first."""
-        triples = lookup.linking_triples(self._db, first, second)
-        return triples + lookup.linking_sentences(self._db, first, second)
+    def holders(self, *groups: Iterable[str], limit: int) -> list[int]:
+        """The ids of the newest facts that hold a key of each group."""
+        return self._matches(" AND ".join(map(any_key, groups)), limit)
 
-    def facts_about(self, first: set[str], second: set[str], limit: int) -> tuple[list[Fact], int]:
-        return lookup.facts_about(self._db, first, second, limit)
+    def opening_with(self, key: str, *, limit: int) -> list[int]:
+        return self._matches(opening_keys([key]), limit)
+
+    def filed(self, ids: Iterable[int]) -> dict[Fact, Filed]:
+        """The facts that are not hidden, with their keys."""
+        query = """SELECT facts.id, text, source, keys FROM json_each(?)
+            CROSS JOIN facts ON facts.id = value CROSS JOIN words ON words.rowid = value"""
+        rows = self._db.execute(query, [lookup.array(ids)])
+        found = {Fact(id_, text, source): parsed(keys) for id_, text, source, keys in rows}
+        for fact in self.hidden_among(found):
+            del found[fact]
+        return found
 
     def hidden_among(self, facts: Collection[Fact]) -> set[Fact]:
         return lookup.hidden_among(self._db, facts)
@@ -55,11 +66,28 @@ class Snapshot:
         query = f"SELECT subject FROM facts WHERE object_term IN ({parents}) AND relation = 'IsA'"
         return set(self._column(query, key, largest_family))
 
+    def _matches(self, match: str, limit: int) -> list[int]:
+        # One array, as a row for each fact costs several times as much.
+        query = """SELECT json_group_array(rowid)
+            FROM (SELECT rowid FROM words WHERE words MATCH ? ORDER BY rowid DESC LIMIT ?)"""
+        return list(json.loads(self._column(query, match, limit)[0]))
+
     def _column(self, query: str, *arguments: object) -> list[str]:
         return [value for (value,) in self._db.execute(query, arguments)]
 
 
 @contextmanager
-def snapshot(kb: KnowledgeBase) -> Iterator[Snapshot]:
-    with database_of(kb).reading() as db:
+def snapshot(kb: KnowledgeBase, *, by_words: bool = False) -> Iterator[Snapshot]:
+    """`by_words` if `holders` or `filed` will be asked."""
+    with database_of(kb).reading(by_words=by_words) as db:
         yield Snapshot(db)
+
+
+def links_between(kb: KnowledgeBase, first: set[str], second: set[str]) -> list[Link]:
+    """Facts that join a term of each text, the best first."""
+    with database_of(kb).reading() as db:
+        triples = links.linking_triples(db, first, second)
+        if not links.has_sentences(db):
+            return triples
+    with database_of(kb).reading(by_words=True) as db:
+        return triples + links.linking_sentences(db, first, second)

@@ -1,75 +1,96 @@
-"""Adding and deleting facts, with the index and the term counts kept in step."""
+"""Adding and deleting facts, with the indexes kept in step. The caller holds the transaction."""
 
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
-from itertools import islice
+from itertools import count
 
-from factwise.knowledge.indexing import sentence_terms, stand_in_terms
-from factwise.knowledge.records import Entry, Hidden, ImportReport, Record, Skip
+from factwise.knowledge.indexing import index_row
+from factwise.knowledge.records import Entry, Hidden, ImportReport, Record, Skip, StoredFact
+from factwise.knowledge.schema import run
 from factwise.text.terms import term_key
 
-_CHUNK = 5_000
 _IMPORT_CACHE_KIB = 200_000
+_LISTED = "IN (SELECT value FROM json_each(?1))"
 
-# Entries go to temporary tables first, so that the large indexes are then filled in sorted order.
-_STAGE = """
-CREATE TEMP TABLE staged (
-    id INTEGER PRIMARY KEY, text, source, subject, relation, object, subject_key, object_key
-);
-CREATE TEMP TABLE staged_mentions (key, fact)
-"""
+# Entries go to a temporary table first, so that the large indexes are then filled in sorted order.
+_STAGE = """CREATE TEMP TABLE staged (
+    id INTEGER PRIMARY KEY, text, source, subject, relation, object, subject_key, object_key,
+    keys, forms
+)"""
 _MERGE = """
+DELETE FROM staged WHERE text IN (SELECT text FROM facts);
 INSERT INTO terms (key)
     SELECT subject_key FROM staged WHERE subject_key IS NOT NULL
     UNION ALL SELECT object_key FROM staged WHERE object_key IS NOT NULL
-    UNION ALL SELECT key FROM staged_mentions WHERE true
     ORDER BY 1 ON CONFLICT DO NOTHING;
 INSERT INTO facts
     SELECT id, text, source, subject, relation, object,
         (SELECT id FROM terms WHERE key = subject_key),
         (SELECT id FROM terms WHERE key = object_key)
-    FROM staged WHERE true ON CONFLICT DO NOTHING;
-INSERT INTO mentions
-    SELECT terms.id, fact FROM staged_mentions
-    CROSS JOIN facts ON facts.id = fact CROSS JOIN terms USING (key) ORDER BY 1, 2;
-DROP TABLE staged;
-DROP TABLE staged_mentions
+    FROM staged WHERE true ON CONFLICT DO NOTHING
 """
-_COUNTED = (
-    ("as_subject", "subject_term", "facts NOT INDEXED", "id"),
-    ("as_object", "object_term", "facts NOT INDEXED", "id"),
-    ("as_mention", "term", "mentions INDEXED BY mentions_by_fact", "fact"),
-)
+_NEW = "staged CROSS JOIN facts USING (id)"
+_SIDES = ("subject", "object")
 
 
-def insert(db: sqlite3.Connection, items: Iterable[Record], source: str) -> ImportReport:
-    """Store the entries whose text is new. The caller holds the transaction."""
-    report = ImportReport()
-    (last_id,) = db.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence").fetchone()
-    _run(db, _STAGE)
-    staged = _stage(db, enumerate(_entries(db, items, report), start=last_id + 1), source)
-    with _large_cache(db):
-        _run(db, _MERGE)
-        _recount(db, "+", "> ?", last_id)
-    (report.added,) = db.execute("SELECT count(*) FROM facts WHERE id > ?", [last_id]).fetchone()
+def insert(
+    db: sqlite3.Connection,
+    items: Iterable[Record],
+    source: str,
+    *,
+    replace: bool = False,
+    report: ImportReport | None = None,
+) -> ImportReport:
+    """Store the entries whose text is new. With `replace`, the source loses its other facts."""
+    report = report or ImportReport()
+    staged = _stage(db, zip(count(_last_id(db) + 1), _entries(db, items, report)), source)
+    if replace:
+        query = "SELECT id FROM facts WHERE source = ? AND text NOT IN (SELECT text FROM staged)"
+        outdated = [fact_id for (fact_id,) in db.execute(query, [source])]
+        delete(db, outdated)
+        report.removed = len(outdated)
+    report.added = _merge(db)
     report.present = staged - report.added
     return report
 
 
-def delete(db: sqlite3.Connection, ids: Sequence[int]) -> None:
-    """Delete facts, and the terms that only they held. The caller holds the transaction."""
-    listed, argument = "IN (SELECT value FROM json_each(?1))", json.dumps(ids)
-    _recount(db, "-", listed, argument)
-    held = " UNION ".join(
-        f"SELECT {term} FROM {table} WHERE {fact} {listed}" for _, term, table, fact in _COUNTED
+def put_back(db: sqlite3.Connection, facts: Sequence[StoredFact]) -> int:
+    """Store facts under the ids that they had, unless the id or the text is there. Count them."""
+    last_id = _last_id(db)
+    taken = db.execute(
+        f"SELECT id FROM facts WHERE id {_LISTED}", [json.dumps([f.id for f in facts])]
     )
-    unused = "as_subject + as_object + as_mention = 0"
-    db.execute(f"DELETE FROM terms WHERE id IN ({held}) AND {unused}", [argument])
-    db.execute(f"DELETE FROM mentions WHERE fact {listed}", [argument])
-    db.execute(f"DELETE FROM facts WHERE id {listed}", [argument])
+    free = {fact.id for fact in facts if 0 < fact.id <= last_id} - {row[0] for row in taken}
+    returning = {fact.id: fact for fact in facts if fact.id in free}.values()
+    _stage(db, ((f.id, Entry(f.text, f.triple, f.source)) for f in returning), "")
+    for fact in returning:
+        if fact.hidden:
+            hide(db, fact.text)
+    return _merge(db)
+
+
+def delete(db: sqlite3.Connection, ids: Sequence[int]) -> None:
+    """Delete facts, and the terms and hidden marks that only they held."""
+    listed = [json.dumps(ids)]
+    marks = {text for (text,) in db.execute("SELECT text FROM hidden")}
+    if marks:
+        texts = db.execute(f"SELECT text FROM facts WHERE id {_LISTED}", listed)
+        marks = {key for (text,) in texts if (key := hidden_key(text)) in marks}
+    _recount(db, "-", f"facts WHERE id {_LISTED}", *listed)
+    held = " UNION ".join(f"SELECT {side}_term FROM facts WHERE id {_LISTED}" for side in _SIDES)
+    db.execute(f"DELETE FROM terms WHERE id IN ({held}) AND as_subject + as_object = 0", listed)
+    db.execute(f"DELETE FROM words WHERE rowid {_LISTED}", listed)
+    db.execute(f"DELETE FROM facts WHERE id {_LISTED}", listed)
+    if marks:
+        marks.difference_update(hidden_key(row[0]) for row in db.execute("SELECT text FROM facts"))
+        db.executemany("DELETE FROM hidden WHERE text = ?", zip(marks))
+
+
+def hide(db: sqlite3.Connection, text: str) -> None:
+    db.execute("INSERT OR IGNORE INTO hidden VALUES (?)", [hidden_key(text)])
 
 
 def unhide(db: sqlite3.Connection, text: str) -> None:
@@ -77,7 +98,12 @@ def unhide(db: sqlite3.Connection, text: str) -> None:
 
 
 def hidden_key(text: str) -> str:
+    """What two texts share if only letter case, spacing and a closing full stop part them."""
     return " ".join(text.casefold().split()).rstrip(". ") or text
+
+
+def _last_id(db: sqlite3.Connection) -> int:
+    return int(db.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence").fetchone()[0])
 
 
 def _entries(
@@ -87,44 +113,43 @@ def _entries(
         if isinstance(item, Skip):
             report.skipped[item.reason] += 1
         elif isinstance(item, Hidden):
-            db.execute("INSERT OR IGNORE INTO hidden VALUES (?)", [hidden_key(item.text)])
+            hide(db, item.text)
         else:
             yield item
 
 
-def _stage(db: sqlite3.Connection, entries: Iterator[tuple[int, Entry]], source: str) -> int:
+def _stage(db: sqlite3.Connection, entries: Iterable[tuple[int, Entry]], source: str) -> int:
     key_of = lru_cache(maxsize=1 << 15)(term_key)
-    count = 0
-    while chunk := list(islice(entries, _CHUNK)):
-        facts, mentions = [], []
-        for fact_id, (text, triple, own_source) in chunk:
-            keys = (key_of(triple.subject), key_of(triple.object)) if triple else ()
-            facts.append(
-                (fact_id, text, own_source or source, *(triple + keys if triple else [None] * 5))
+
+    def rows() -> Iterator[tuple[object, ...]]:
+        for fact_id, (text, triple, own_source) in entries:
+            sides = (
+                (*triple, key_of(triple.subject), key_of(triple.object)) if triple else [None] * 5
             )
-            terms = stand_in_terms(*keys) if triple else sentence_terms(text)
-            mentions += [(term, fact_id) for term in terms]
-        db.executemany("INSERT INTO staged VALUES (?, ?, ?, ?, ?, ?, ?, ?)", facts)
-        db.executemany("INSERT INTO staged_mentions VALUES (?, ?)", mentions)
-        count += len(chunk)
-    return count
+            yield fact_id, text, own_source or source, *sides, *index_row(text, triple)
+
+    db.execute(_STAGE)
+    return db.executemany(f"INSERT INTO staged VALUES ({', '.join('?' * 10)})", rows()).rowcount
 
 
-def _recount(db: sqlite3.Connection, sign: str, which_facts: str, argument: object) -> None:
-    for count, term, table, fact in _COUNTED:
+def _merge(db: sqlite3.Connection) -> int:
+    with _large_cache(db):
+        run(db, _MERGE)
+        _recount(db, "+", _NEW)
+        query = f"INSERT INTO words (rowid, keys, forms) SELECT id, keys, forms FROM {_NEW}"
+        added = db.execute(query).rowcount
+        db.execute("DROP TABLE staged")
+    return added
+
+
+def _recount(db: sqlite3.Connection, sign: str, facts: str, *arguments: object) -> None:
+    for side in _SIDES:
         db.execute(
-            f"""UPDATE terms SET {count} = {count} {sign} change.facts
-            FROM (SELECT {term} AS term, count(*) AS facts FROM {table}
-                  WHERE {fact} {which_facts} GROUP BY 1) AS change
+            f"""UPDATE terms SET as_{side} = as_{side} {sign} change.facts
+            FROM (SELECT +{side}_term AS term, count(*) AS facts FROM {facts} GROUP BY 1) AS change
             WHERE terms.id = change.term""",
-            [argument],
+            arguments,
         )
-
-
-def _run(db: sqlite3.Connection, statements: str) -> None:
-    # Not `executescript`, which would commit.
-    for statement in statements.split(";"):
-        db.execute(statement)
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from factwise.retrieval.finder import (
     FactFinder,
     RetrievedFacts,
 )
+from factwise.retrieval.twins import twins_among
 from factwise.runtime.model import Logits, Model, ModelInput
 from factwise.text.tokens import Tokens
 from factwise.types import Answer, Fact, Verdict
@@ -120,23 +121,33 @@ class Pipeline(ABC, Generic[Query, Result]):
     def _explained(
         self, candidates: list[Candidate[Result]], windows: list[Window], logits: list[Logits]
     ) -> list[Result]:
-        """Read each window again without each of its facts, all in one batch."""
+        """Read each window again without each of its facts, all in one batch.
+
+        Two wordings of one fact stand in for each other, so each is also tried without its twins.
+        """
         asked = dict.fromkeys(fact for candidate in candidates for fact in candidate.result.facts)
+        twins = twins_among([*dict.fromkeys(fact for w in windows for fact in w.found.user)])
+        others = {fact: twins.get(fact, frozenset()) for fact in asked}
+        groups = [g for f in asked for g in (frozenset([f]), others[f], others[f] | {f})]
+        without = {group: list(logits) for group in groups}
         trials = [
-            (fact, i) for i, w in enumerate(windows) for fact in w.found.facts if fact in asked
+            (group, i)
+            for i, facts in enumerate(w.found.facts for w in windows)
+            for group in without
+            if not group.isdisjoint(facts)
         ]
         inputs = [
-            replace(windows[i], found=windows[i].found.without(f), thorough=True).model_input()
-            for f, i in trials
+            replace(windows[i], found=windows[i].found.without(*group), thorough=True).model_input()
+            for group, i in trials
         ]
-        without = {fact: list(logits) for fact in asked}
-        for (fact, index), trial in zip(trials, self.model.predict(inputs), strict=True):
-            without[fact][index] = trial
+        for (group, index), trial in zip(trials, self.model.predict(inputs), strict=True):
+            without[group][index] = trial
 
         def with_effect(fact: Fact, candidate: Candidate[Result]) -> Fact:
-            return replace(
-                fact, effect=candidate.probability(logits) - candidate.probability(without[fact])
-            )
+            chance, rest = candidate.probability, others[fact]
+            beside_twins = chance(logits) - chance(without[frozenset([fact])])
+            alone = chance(without[rest]) - chance(without[rest | {fact}])
+            return replace(fact, effect=max(beside_twins, alone, key=abs))
 
         return [
             replace(

@@ -8,8 +8,11 @@ from pathlib import Path
 
 from factwise.files.places import SHIPPED, PathArgument
 from factwise.knowledge.base import KnowledgeBase
-from factwise.knowledge.lookup import Link
-from factwise.knowledge.snapshot import snapshot
+from factwise.knowledge.links import Link
+from factwise.knowledge.snapshot import links_between, snapshot
+from factwise.retrieval.ranking import needed_facts
+from factwise.retrieval.twins import distinct
+from factwise.retrieval.wanted import Wanted
 from factwise.text.terms import contains_term, term_key, terms_in
 from factwise.text.tokens import Tokens, tokenize
 from factwise.types import USER_SOURCE, Fact
@@ -45,9 +48,10 @@ class RetrievedFacts:
     def facts(self) -> list[Fact]:
         return [*self.user, *self.background]
 
-    def without(self, fact: Fact) -> "RetrievedFacts":
-        user = [other for other in self.user if other != fact]
-        return replace(self, user=user, links=[link for link in self.links if link.fact != fact])
+    def without(self, *facts: Fact) -> "RetrievedFacts":
+        user = [other for other in self.user if other not in facts]
+        links = [link for link in self.links if link.fact not in facts]
+        return replace(self, user=user, links=links)
 
 
 @dataclass(frozen=True)
@@ -57,23 +61,19 @@ class FactFinder:
     background_facts: int = 0
 
     def find(self, first: Tokens, second: Tokens, given: Sequence[str] = ()) -> RetrievedFacts:
-        """Facts for two texts. Those `given` with the call are all read."""
+        """Facts for two texts. Those `given` with the call are all read, but none twice."""
         user = [Fact(None, text, USER_SOURCE) for text in given]
-        background = self.background if self.background_facts else None
-        if self.kb is None and background is None:
-            return RetrievedFacts(user)
-        terms = terms_in(first.words), terms_in(second.words)
         links, left_out = [], 0
-        if background is not None:
-            with snapshot(background) as general:
-                links = general.links(*terms)
+        if self.background is not None and self.background_facts:
+            links = links_between(self.background, terms_in(first.words), terms_in(second.words))
         if self.kb is not None:
-            with snapshot(self.kb) as own:
-                stored, left_out = own.facts_about(*terms, MAX_STORED_FACTS_READ)
-                hidden = own.hidden_among(stored + [link.fact for link in links])
-            user += [fact for fact in stored if fact not in hidden and fact.text not in given]
+            wanted = Wanted.of(_text_of(first), _text_of(second))
+            with snapshot(self.kb, by_words=True) as own:
+                stored, left_out = needed_facts(own, wanted, MAX_STORED_FACTS_READ)
+                hidden = own.hidden_among([link.fact for link in links])
+            user += stored
             links = [link for link in links if link.fact not in hidden]
-        return RetrievedFacts(user, links, self.background_facts, left_out)
+        return RetrievedFacts(distinct(user), links, self.background_facts, left_out)
 
     def about(self, text: Tokens, given: Sequence[str] = ()) -> list[Fact]:
         """The user's facts on a claim or question alone, by which to look for its passages."""
@@ -101,6 +101,10 @@ def background_name(background: str) -> str:
 @cache
 def shipped_background() -> KnowledgeBase:
     return KnowledgeBase(SHIPPED / "wordnet.db.gz", create=False)
+
+
+def _text_of(tokens: Tokens) -> str:
+    return tokens.text[tokens.starts[0] : tokens.ends[-1]] if len(tokens) else ""
 
 
 _fact_key = lru_cache(maxsize=1 << 12)(term_key)

@@ -33,6 +33,8 @@ def checked_query(value: object, name: str) -> str:
 def checked_fact(value: object, name: str = "fact") -> str:
     """As `checked_text`, for text that is stored."""
     text = checked_text(value, name, MAX_FACT_CHARACTERS)
+    if "\0" in text:
+        raise FactwiseError(f"the {name} {excerpt(text)} holds a NUL character; take it out")
     try:
         text.encode()
     except UnicodeEncodeError:
