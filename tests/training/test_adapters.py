@@ -8,7 +8,7 @@ from factwise import Entailer, FactwiseError
 from factwise.text.comparisons import comparisons
 from factwise.training.int8_products import Int8Linear
 from factwise.training.scenes import read_scenes
-from factwise.training.synthetic.thresholds import threshold_scene
+from factwise.training.synthetic.thresholds import limit_scene, threshold_scene
 from factwise.types import Pair
 from support import CLAIMS, write_rows
 
@@ -59,9 +59,10 @@ def test_no_scene_gives_the_same_input_two_labels():
         assert len(inputs) == len(scene.pairs), scene
 
 
-def test_a_threshold_scenes_label_turns_with_the_exact_comparison():
+@pytest.mark.parametrize("scene", [threshold_scene, limit_scene])
+def test_a_generated_label_turns_with_the_exact_comparison(scene):
     for seed in range(200):
-        below, above, _ = threshold_scene(Random(seed), "Orla")
+        below, above, *_ = scene(Random(seed), "Orla")
         said = [comparisons(own.premise, own.hypothesis, own.facts)[-1] for own in (below, above)]
         assert {below.label, above.label} == {"entailment", "contradiction"}
         assert " more than " in said[0] or " after " in said[0], below

@@ -69,6 +69,26 @@ def threshold_scene(random: Random, name: str) -> list[Pair]:
     return pairs
 
 
+def limit_scene(random: Random, name: str) -> list[Pair]:
+    """As `threshold_scene`, but the fact only names the limit, and the claim passes judgement."""
+    kind, premise, *choices = random.choice(section(_FILE, "limits")).split(" | ")
+    limit, past, short, idle = (random.choice(own.split(" / ")) for own in choices)
+    value, step, word = _scale(kind, random)
+    claims_past = random.random() < 0.5
+    first, second = (
+        capitalised(own.format(name=name, x=_stated(kind, value, word, random)) + ".")
+        for own in (premise, past if claims_past else short)
+    )
+    label = ENTAILMENT if claims_past else CONTRADICTION
+    told = [(limit, -1, label), (limit, 1, _OPPOSITE[label])]
+    told += [(idle, random.choice([-1, 1]), NEUTRAL)] * (random.random() < 0.6)
+    return [
+        Pair(first, second, (fact.format(name=name, y=word(value + side * gap)),), own)
+        for fact, side, own in told
+        for gap in [step * random.randint(1, 3)]
+    ]
+
+
 def _scale(kind: str, random: Random) -> tuple[int, int, Wording]:
     """A value, a step between limits, and how to word a value."""
     if kind == "date":
