@@ -19,6 +19,7 @@ from factwise.types import Task
 
 if TYPE_CHECKING:
     from factwise.runtime.graphs import Backbone
+    from factwise.runtime.refinement.reading import ReadingModel
 
 
 def load(
@@ -91,11 +92,20 @@ def load_evidence_model(folder: Path, config: EvidenceConfig, device: str | None
             raise file_error(name, "cannot be a first stage; use a model with an adapter alone")
         return load_evidence_model(find_model(name), own, device)
 
-    first = config.first
+    def refiner(name: str) -> "ReadingModel":
+        from factwise.runtime.refinement.reading import ReadingModel
+
+        model = load(name, "nli", device=device or "cpu", exact=device is not None)
+        if not isinstance(model, ReadingModel):
+            raise file_error(name, "has no refiner in front of a backbone; use nli-xsmall")
+        return model
+
+    first, second = config.first, config.refiner
     return EvidenceModel(
         config,
         lambda: _adapted(folder, config, device),
         (lambda: first_stage(first)) if first else None,
+        (lambda: refiner(second)) if second else None,
     )
 
 

@@ -1,17 +1,24 @@
-"""The default entailment model: the refiner puts meanings for names, and facts are read as text."""
+"""The default entailment model: facts are read as text, and the refiner explains names."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from factwise.artifacts.config import EvidenceConfig
 from factwise.runtime.evidence import evidence_input, facts_that_fit, leaves_room
 from factwise.runtime.logits import softmax
+from factwise.runtime.meanings import names_a_stranger, trusted, with_meanings
 from factwise.runtime.model import Logits, Model, ModelInput
 from factwise.runtime.transformer import Transformer
 from factwise.text.tokens import Tokens
 
+if TYPE_CHECKING:
+    from factwise.runtime.refinement.aliases import Alias
+    from factwise.runtime.refinement.reading import ReadingModel
+
+_BEYOND_DOUBT = 0.9
 # The first stage is poor at longer texts, and no backbone lacks room for so short a pair.
 _SHORT_PAIR_CHARACTERS = 380
 
@@ -27,9 +34,11 @@ class EvidenceModel(Model):
         config: EvidenceConfig,
         transformer: Callable[[], Transformer],
         first_stage: Callable[[], Model] | None = None,
+        refiner: "Callable[[], ReadingModel] | None" = None,
     ) -> None:
         self.config = config
         self._load_transformer, self._load_first_stage = transformer, first_stage
+        self._load_refiner = refiner
 
     def fits(self, first: Tokens, second: Tokens) -> bool:
         return _is_short(first, second) or leaves_room(self._transformer.subwords, first, second)
@@ -39,15 +48,46 @@ class EvidenceModel(Model):
 
     def predict(self, inputs: Sequence[ModelInput]) -> list[Logits]:
         found = self._settled_quickly(inputs)
-        if rest := [index for index in range(len(inputs)) if index not in found]:
-            joined = [evidence_input(self._transformer.subwords, inputs[index]) for index in rest]
-            temperature = np.float32(self.config.temperature)
-            for index, logits in zip(rest, self._transformer(joined), strict=True):
-                found[index] = logits / temperature
+        found |= self._read({i: own for i, own in enumerate(inputs) if i not in found})
+        aliases = self._aliases(inputs, found)
+        refined = {index: with_meanings(inputs[index], own) for index, own in aliases.items()}
+        fitting = {index: own for index, own in refined.items() if self.fits(own.first, own.second)}
+        for index, logits in self._read(fitting).items():
+            found[index] = (found[index] + logits) / 2
         return [found[index] for index in range(len(inputs))]
 
     def updated_words(self, model_input: ModelInput, fact: str) -> set[str]:
-        return set()
+        if not self._load_refiner or not names_a_stranger(model_input):
+            return set()
+        texts = model_input.first, model_input.second
+        return {
+            texts[alias.side].words[index]
+            for alias in self._aliases([model_input], self._read({0: model_input})).get(0, [])
+            for index in alias.words
+            if alias.fact == fact
+        }
+
+    def _read(self, inputs: Mapping[int, ModelInput]) -> dict[int, Logits]:
+        if not inputs:
+            return {}
+        joined = [evidence_input(self._transformer.subwords, own) for own in inputs.values()]
+        temperature = np.float32(self.config.temperature)
+        logits = (own / temperature for own in self._transformer(joined))
+        return dict(zip(inputs, logits, strict=True))
+
+    def _aliases(
+        self, inputs: Sequence[ModelInput], found: Mapping[int, Logits]
+    ) -> "dict[int, list[Alias]]":
+        """For the inputs whose first reading left doubt."""
+        asked = [
+            index
+            for index, own in enumerate(inputs)
+            if own.user and softmax(found[index]).max() < _BEYOND_DOUBT and names_a_stranger(own)
+        ]
+        if not asked or self._refiner is None:
+            return {}
+        aliases = zip(asked, self._refiner.aliases([inputs[index] for index in asked]), strict=True)
+        return {index: kept for index, own in aliases if (kept := trusted(inputs[index], own))}
 
     def _settled_quickly(self, inputs: Sequence[ModelInput]) -> dict[int, Logits]:
         """The first stage's logits for the short pairs without facts that it is sure of."""
@@ -69,6 +109,10 @@ class EvidenceModel(Model):
     @cached_property
     def _first_stage(self) -> Model | None:
         return self._load_first_stage() if self._load_first_stage else None
+
+    @cached_property
+    def _refiner(self) -> "ReadingModel | None":
+        return self._load_refiner() if self._load_refiner else None
 
 
 def _is_short(*texts: Tokens) -> bool:
