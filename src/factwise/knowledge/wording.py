@@ -3,8 +3,7 @@
 import re
 from functools import lru_cache
 
-from factwise.knowledge.records import Entry, Skip, Triple
-from factwise.text.checks import checked_fact
+from factwise.knowledge.records import Entry, Triple
 
 RELATION_WORDS = {
     "Antonym": "is the opposite of",
@@ -81,17 +80,6 @@ def triple_entry(subject: str, relation: str, object_: str, source: str | None =
     triple = Triple(" ".join(subject.split()), relation_name(relation), " ".join(object_.split()))
     words = RELATION_WORDS.get(triple.relation, triple.relation)
     return Entry(f"{triple.subject} {words} {triple.object}", triple, source)
-
-
-def checked_triple(subject: str, relation: str, object_: str) -> Entry | Skip:
-    """An ontology's triple, unless it says nothing."""
-    if not subject.strip() or not object_.strip():
-        return Skip("an empty term")
-    if subject.casefold().split() == object_.casefold().split():
-        return Skip("the same term twice")
-    entry = triple_entry(subject, relation, object_)
-    checked_fact(entry.text)
-    return entry
 
 
 def definition_entry(term: str, definition: str) -> Entry:

@@ -19,6 +19,7 @@ from factwise.types import Answer, Fact, Verdict
 # Rows are sorted by length, and held in memory, within a chunk of at most this size.
 _CHUNK_ROWS = 512
 _CHUNK_TOKENS = 100_000
+_NOTICEABLE_EFFECT = 0.05
 
 Query = TypeVar("Query")
 Result = TypeVar("Result", Verdict, Answer)
@@ -147,7 +148,8 @@ class Pipeline(ABC, Generic[Query, Result]):
             chance, rest = candidate.probability, others[fact]
             beside_twins = chance(logits) - chance(without[frozenset([fact])])
             alone = chance(without[rest]) - chance(without[rest | {fact}])
-            return replace(fact, effect=max(beside_twins, alone, key=abs))
+            is_masked = abs(alone) > 2 * abs(beside_twins) + _NOTICEABLE_EFFECT
+            return replace(fact, effect=alone if is_masked else beside_twins)
 
         return [
             replace(
