@@ -52,7 +52,8 @@ def test_scenes_are_read_as_pairs(tmp_path):
 
 
 def test_no_scene_gives_the_same_input_two_labels():
-    scenes = [scene for path in OWN_DATA.glob("*/*.txt") for scene in read_scenes(path)]
+    paths = [*OWN_DATA.glob("scenes/*.txt"), *OWN_DATA.glob("claims/*.txt")]
+    scenes = [scene for path in paths for scene in read_scenes(path)]
     assert len(scenes) > 3_000
     for scene in scenes:
         inputs = {(pair.hypothesis, frozenset(pair.facts)) for pair in scene.pairs}
