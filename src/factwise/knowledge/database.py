@@ -49,7 +49,7 @@ class Database:
                 pass  # That migrates it, where it can be written.
         with self._read_lock, explained(self.name):
             if self._rested_as and self._rested_as != self._state() and self.close.alive:
-                self._reader.close()
+                self._open.close()
                 self._connect_without_writing()
             if by_words and self._may_be_old:
                 self._index_aside()
