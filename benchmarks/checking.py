@@ -18,7 +18,8 @@ from benchmarks.renderings import render
 from factwise import Checker, KnowledgeBase, Report, read_documents
 from factwise.evaluation.support import Outcome, auroc, support_report
 from factwise.pipelines.checker import judge_of
-from factwise.pipelines.checking.judge import Judge, Pending
+from factwise.pipelines.checking.judge import Judge
+from factwise.pipelines.checking.pending import Pending
 from factwise.pipelines.inputs import checked_response
 from factwise.retrieval.finder import FactFinder
 from factwise.retrieval.search_terms import search_terms

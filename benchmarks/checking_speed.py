@@ -17,7 +17,7 @@ from benchmarks.common import data, examples, measured, records, save
 from factwise import Checker, read_documents
 from factwise.pipelines.checker import judge_of
 from factwise.pipelines.checking.claims import claims_of
-from factwise.pipelines.checking.judge import Pending
+from factwise.pipelines.checking.pending import Pending
 from factwise.pipelines.inputs import checked_response
 from factwise.retrieval.index import index_of
 from scripts.checking_data import ragtruth

@@ -51,4 +51,4 @@ def test_what_is_no_citation_stays(text):
 @given(st.text("[]()12, .Aa", max_size=40))
 def test_blanking_keeps_every_offset(text):
     blanked = citations_blanked(text)
-    assert all(new in (old, "\u200b") for old, new in zip(text, blanked, strict=True))
+    assert all(new in (old, "\xa0") for old, new in zip(text, blanked, strict=True))

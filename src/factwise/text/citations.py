@@ -19,7 +19,8 @@ _INSIDE = rf"""(?:
 )"""
 _CITATION = re.compile(
     rf"""[ ]?(?:
-      \[\^?(?!0){_NUMBERS}\^?\](?:\([^\s()]{{1,2000}}\))?(?:,(?=[ ]?\[\d))?
+      ^\[\^?\w{{1,30}}\]:[ ](?:{_LINK}|{_FILE}|{_WORK}).*
+    | \[\^?(?!0){_NUMBERS}\^?\](?:\([^\s()]{{1,2000}}\))?(?:,(?=[ ]?\[\d))?
     | \[(?:{_KIND}|link|\^\w{{1,30}})\](?:\([^\s()]{{1,2000}}\))?
     | \(\[[^\[\]]{{1,200}}\]\([^\s()]{{1,2000}}\)\)
     | \[{_INSIDE}\](?:\([^\s()]{{1,2000}}\))?
@@ -38,5 +39,5 @@ def without_citations(text: str) -> str:
 
 
 def citations_blanked(text: str) -> str:
-    """With a zero-width space for each character of a citation, so that offsets stay true."""
-    return _CITATION.sub(lambda match: "\u200b" * len(match[0]), text)
+    """With a no-break space for each character of a citation, so that offsets stay true."""
+    return _CITATION.sub(lambda match: "\xa0" * len(match[0]), text)

@@ -21,7 +21,6 @@ _REFERENCES = re.compile(r"(?i)(?:sources?|references|citations)(?::|$)")
 _NAMES_A_WORK = re.compile(
     r"\w\.[a-z]{2,4}\b|\b(?:19|20)\d\d\b|[A-Z]\w+ [A-Z]|(?i:page|section|passage|doc|policy|guide)"
 )
-_BLANKS = re.compile("\u200b+")
 _SHORT_WORDS, _PHRASE_WORDS = 6, 3
 _CONTEXT_CHARACTERS = 500
 
@@ -42,7 +41,7 @@ class Claim:
 def claims_of(response: str, question: str = "") -> list[Claim]:
     claims: list[Claim] = []
     asked, previous = question, ""
-    blocks = parse_text(_blanked(response)).blocks
+    blocks = parse_text(citations_blanked(response)).blocks
     for block, following in pairwise([*blocks, None]):
         assert block is not None
         for number, (span, sentence, is_last) in enumerate(_sentences(block)):
@@ -67,11 +66,6 @@ def claims_of(response: str, question: str = "") -> list[Claim]:
             previous = text or previous
     # A response of markup alone must not pass for one that claims nothing.
     return claims or [Claim(Span(0, len(response)), "", checkable=False)]
-
-
-def _blanked(response: str) -> str:
-    """Citations become spaces, which part no sentence and keep every offset."""
-    return _BLANKS.sub(lambda blanks: "\xa0" * len(blanks[0]), citations_blanked(response))
 
 
 def _sentences(block: Block) -> Iterator[tuple[Span, str, bool]]:

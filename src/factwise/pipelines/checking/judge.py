@@ -1,52 +1,26 @@
 """From a response's claims to its checked sentences."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from factwise.errors import FactwiseError
 from factwise.pauses import pause
 from factwise.pipelines.checking.claims import Claim, claims_of
-from factwise.pipelines.checking.evidence import Gathered
 from factwise.pipelines.checking.excerpts import Excerpt
+from factwise.pipelines.checking.pending import Pending
 from factwise.pipelines.checking.reading import EvidenceReader
-from factwise.pipelines.checking.scorer import shipped_scorer
-from factwise.pipelines.checking.wording import Wording, is_copied, wording_of
+from factwise.pipelines.checking.wording import is_copied
 from factwise.pipelines.inputs import Response
 from factwise.pipelines.pipeline import Window
 from factwise.retrieval.index import PassageIndex, index_of
+from factwise.retrieval.twins import twins_among
 from factwise.runtime.logits import softmax
 from factwise.text.language import is_english
 from factwise.text.tokens import tokenize, words_of
-from factwise.types import NO_CLAIM, NOT_CHECKED, CheckedSentence
+from factwise.types import NO_CLAIM, NOT_CHECKED, CheckedSentence, Fact
 
-# What lacks this share of a claim's terms, and settles nothing, is not shown as evidence.
-_UNRELATED = 0.75
 _NO_SOURCES = "the sources are empty; give the text to check against"
 _LONGEST_CLAIM = 2_000
-
-
-@dataclass(frozen=True, slots=True)
-class Pending:
-    """A sentence that waits for the model. It is one of so many `claims` in its response."""
-
-    response: Response
-    claim: Claim
-    claims: int
-    gathered: Gathered
-    window: Window
-    wording: Wording
-
-    def checked(self, probabilities: Sequence[float]) -> CheckedSentence:
-        score = shipped_scorer().score(probabilities, self.wording, self.claims)
-        _, neutral, contradiction = probabilities
-        label = "contradiction" if contradiction > neutral else "neutral"
-        if score >= self.response.threshold and not self.wording.is_altered:
-            label = "entailment"
-        is_elsewhere = label == "neutral" and self.wording.features["unread_share"] > _UNRELATED
-        evidence = [] if is_elsewhere else [own.as_evidence() for own in self.gathered.excerpts]
-        span = self.claim.span
-        text, facts = self.response.text[span.start : span.end], self.window.found.facts
-        return CheckedSentence(text, span.start, span.end, label, score, evidence, facts)
 
 
 Step = Pending | CheckedSentence
@@ -74,17 +48,24 @@ class Judge(EvidenceReader):
         return [softmax(logits).tolist() for logits in self.model.predict(inputs)] if inputs else []
 
     def _checked(self, step: Pending, probabilities: Sequence[float]) -> CheckedSentence:
-        sentence, found = step.checked(probabilities), step.window.found
-        if not step.response.explain:
-            return sentence
-        trials = self.probabilities(
-            [replace(step.window, found=found.without(f)) for f in found.facts]
-        )
-        facts = [
-            replace(fact, effect=sentence.score - step.checked(trial).score)
-            for fact, trial in zip(found.facts, trials, strict=True)
-        ]
-        return replace(sentence, facts=facts)
+        sentence = step.checked(probabilities)
+        return replace(sentence, facts=self._explained(step)) if step.response.explain else sentence
+
+    def _explained(self, step: Pending) -> list[Fact]:
+        """Two wordings of one fact stand in for each other, so each is also tried without twins."""
+        facts, none = step.window.found.facts, frozenset[Fact]()
+        twins = dict.fromkeys(facts, none) | twins_among(step.window.found.user)
+        groups = (g for f in facts for g in (none, frozenset([f]), twins[f], twins[f] | {f}))
+        trials = {group: step.without(group) for group in groups}
+        shares = self.probabilities([trial.window for trial in trials.values()])
+        scores = {g: trials[g].checked(own).score for g, own in zip(trials, shares, strict=True)}
+
+        def effect(fact: Fact) -> float:
+            return max(
+                (scores[rest] - scores[rest | {fact}] for rest in (none, twins[fact])), key=abs
+            )
+
+        return [replace(fact, effect=effect(fact)) for fact in facts]
 
     def _step(self, response: Response, index: PassageIndex, claim: Claim, count: int) -> Step:
         def settled(label: str, score: float, *excerpts: Excerpt) -> CheckedSentence:
@@ -101,13 +82,11 @@ class Judge(EvidenceReader):
         if not (found := self.read(index, claim.text, claim.context, response.facts)):
             raise FactwiseError(_NO_SOURCES)
         gathered, window = found
-        facts = [fact.text for fact in window.found.user]
-        jargon = {word for fact in facts for word in words_of(fact)}
+        jargon = {word for fact in window.found.user for word in words_of(fact.text)}
         if not is_english(claim.text, jargon) or not is_english(gathered.text, jargon):
             return settled(NOT_CHECKED, 0.0)
         if is_copied(claim.text, gathered):
             return settled("entailment", 1.0, gathered.excerpts[0])
         if not claim.checkable:
             return settled(NOT_CHECKED, 0.0)
-        wording = wording_of(claim.text, gathered, [*facts, response.question])
-        return Pending(response, claim, count, gathered, window, wording)
+        return Pending(response, claim, count, gathered, window)
