@@ -9,7 +9,8 @@ SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 # Python compiles and keeps the few modules that are imported, in half the time pip takes for all.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test suite lint browser nli qa qa-distilbert nli-lite qa-lite background benchmarks experiments
+.PHONY: demo test suite lint browser background benchmarks experiments
+.PHONY: nli nli-large nli-xsmall nli-lite qa qa-distilbert qa-lite
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
@@ -57,13 +58,30 @@ qa: .venv/installed
 qa-distilbert: $(FACTWISE_WORK)/qa-distilbert-base
 	$(FACTWISE) train recipes/qa-distilbert-finish.toml --output $(SHIPPED)/qa-distilbert
 
-# The editor needs the backbone's gradients and learns fast. The reader then goes on alone, cheaply.
+$(FACTWISE_WORK)/mix.jsonl: | .venv/installed
+	mkdir -p $(FACTWISE_WORK)
+	$(BIN)/python -m scripts.build_mix $(FACTWISE_WORK)
+
+$(FACTWISE_WORK)/nli-base: | $(FACTWISE_WORK)/mix.jsonl
+
 nli: $(FACTWISE_WORK)/nli-base
-	$(FACTWISE) train recipes/nli-reader.toml --output $(FACTWISE_WORK)/nli-round1
-	$(FACTWISE) train recipes/nli-reader.toml --init $(FACTWISE_WORK)/nli-round1 \
-		--seed 2 --epochs 0.2 --learning-rate 1.5e-3 --output $(FACTWISE_WORK)/nli-round2
-	$(FACTWISE) train recipes/nli-reader.toml --init $(FACTWISE_WORK)/nli-round2 \
-		--seed 3 --epochs 0.25 --learning-rate 1.5e-3 --output $(SHIPPED)/nli
+	$(FACTWISE) train recipes/nli-finish.toml --output $(SHIPPED)/nli
+	$(FACTWISE) train recipes/nli-first.toml --output $(SHIPPED)/nli-first
+	$(BIN)/python -m scripts.join_parts $(SHIPPED)/nli 0.7
+
+nli-large: $(FACTWISE_WORK)/mix.jsonl
+	$(FACTWISE) train recipes/nli-large.toml --output $(SHIPPED)/nli-large
+	$(BIN)/python -m scripts.join_parts $(SHIPPED)/nli-large
+
+# The editor needs the backbone's gradients and learns fast. The reader then goes on alone, cheaply.
+ROUND := $(FACTWISE_WORK)/nli-xsmall-round
+nli-xsmall: $(FACTWISE_WORK)/nli-xsmall-base
+	$(FACTWISE) train recipes/nli-xsmall-reader.toml --output $(ROUND)1
+	$(FACTWISE) train recipes/nli-xsmall-reader.toml --init $(ROUND)1 \
+		--seed 2 --epochs 0.2 --learning-rate 1.5e-3 --output $(ROUND)2
+	$(FACTWISE) train recipes/nli-xsmall-reader.toml --init $(ROUND)2 \
+		--seed 3 --epochs 0.25 --learning-rate 1.5e-3 --output $(ROUND)3
+	$(FACTWISE) train recipes/nli-xsmall-finish.toml --output $(SHIPPED)/nli-xsmall
 
 # The shipped models share one vector table, so each loses its own copy.
 qa-lite: $(FACTWISE_WORK)/qa-lite-base

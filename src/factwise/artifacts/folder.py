@@ -15,7 +15,8 @@ from factwise.files.places import SHIPPED, PathArgument
 from factwise.types import Task
 
 FORMAT_VERSION = 2
-SHIPPED_MODELS = ("nli", "qa", "nli-lite", "qa-lite")
+SHIPPED_MODELS = ("nli", "nli-xsmall", "nli-lite", "qa", "qa-lite")
+FIRST_STAGE = "nli-first"  # Shipped too, as a part of `nli`.
 TASK_NAMES: dict[Task, str] = {"nli": "entailment", "qa": "question answering"}
 
 CONFIG_FILE = "config.json"
@@ -28,7 +29,7 @@ _REMEDY = "copy the model folder again"
 
 def find_model(name: PathArgument) -> Path:
     """The folder of a shipped model or of a path. A task's default model has the task's name."""
-    if name in SHIPPED_MODELS:
+    if name in (*SHIPPED_MODELS, FIRST_STAGE):
         return SHIPPED / name
     if not Path(name).is_dir():
         raise file_error(name, f"no such model; use {', '.join(SHIPPED_MODELS)} or a model folder")
