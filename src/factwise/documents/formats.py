@@ -1,5 +1,6 @@
 """Which parser reads a text or a file."""
 
+import codecs
 import re
 from collections.abc import Callable
 from functools import partial
@@ -51,7 +52,7 @@ def parse(name: str, data: bytes) -> ParsedDocument:
     suffix = suffix_of(name)
     if data.startswith(_OLE) and "EncryptedPackage".encode("utf-16-le") in data:
         raise UnreadableError("is encrypted; save a copy without the password")
-    if not data:
+    if not data.removeprefix(codecs.BOM_UTF8).removeprefix(codecs.BOM_UTF16):
         raise UnreadableError("is empty")
     if data.startswith(b"%PDF-"):
         parser: Parser = _pdf

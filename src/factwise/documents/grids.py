@@ -84,7 +84,9 @@ def _header(grid: list[list[Cell]]) -> list[list[Cell]]:
     names = [tidied(cell.traced()).text for cell in grid[0]]
     if len(grid) == 1 or any(len(name) > _LONGEST_NAME or name.endswith(":") for name in names):
         return []
-    is_form = len(names) == 2 and (grid[0][0].is_header or any(map(str.isdigit, names[1])))
+    # Two columns are often names and values, with no header.
+    is_value = len(names) == 2 and (any(map(str.isdigit, names[1])) or names[1].count(" ") > 2)
+    is_form = is_value or (len(names) == 2 and grid[0][0].is_header)
     return [] if is_form or any(name.endswith(".") and " " in name for name in names) else grid[:1]
 
 

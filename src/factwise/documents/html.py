@@ -16,7 +16,7 @@ def _tags(names: str) -> frozenset[str]:
     return frozenset(names.split())
 
 
-_UNSHOWN = _tags("script style noscript template svg nav select button iframe object canvas del")
+_UNSHOWN = _tags("script style noscript template svg nav select iframe object canvas del s strike")
 _UNSHOWN_ROLES = frozenset(["navigation", "search", "contentinfo"])
 _UNSHOWN_STYLE = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
 _VOID = _tags("area base br col embed hr img input link meta source track wbr")
@@ -32,6 +32,8 @@ _BLOCKS = _tags(
 ).union(_HEADINGS, _LABELS, _LISTS)
 _BOLD = frozenset(["b", "strong"])
 _ENTITY = re.compile(r"&(?:#[xX]?[0-9a-fA-F]{1,8}|\w{1,32});?")
+_MOST_OPEN_TAGS = 50
+_DAMAGED = "has damaged HTML; save the page again"
 _WRAP = re.compile(r"[\r\n]")
 
 
@@ -39,9 +41,12 @@ def html_elements(source: Traced) -> list[Element]:
     reader = _Reader(source)
     try:
         reader.feed(source.text)
+        # The parser reads on to the end again from each tag that is left open.
+        if reader.rawdata.count("<") > _MOST_OPEN_TAGS:
+            raise UnreadableError(_DAMAGED)
         reader.close()
     except AssertionError:  # How the parser refuses an unknown <![...]> section.
-        raise UnreadableError("the HTML is damaged; save the page again") from None
+        raise UnreadableError(_DAMAGED) from None
     return reader.finish()
 
 
@@ -77,7 +82,7 @@ class _Reader(HTMLParser):
         if self._unshown:
             if tag == self._unshown[0]:
                 self._unshown.append(tag)
-        elif tag not in _VOID and _is_unshown(tag, values):
+        elif tag not in _VOID and _is_unshown(tag, values, self._role):
             self._unshown = [tag]
         elif tag == "br":
             self._parts.append("\n")
@@ -104,7 +109,7 @@ class _Reader(HTMLParser):
             self._role = "" if tag == self._role else self._role
             if tag in _LISTS:
                 self._depth, self._opens_item = max(0, self._depth - 1), False
-            elif tag == "dl":
+            elif tag in ("dl", "details"):  # An empty heading ends the last term's reach.
                 self._elements.append(Element("heading", Traced.written(""), MINOR_HEADING))
             elif tag == "table" and self._tables:
                 self._close_table()
@@ -175,7 +180,9 @@ class _Reader(HTMLParser):
         self._elements += elements
 
 
-def _is_unshown(tag: str, values: dict[str, str]) -> bool:
+def _is_unshown(tag: str, values: dict[str, str], role: str) -> bool:
+    if tag == "button":  # One that opens an answer bears its question.
+        return not role and "aria-expanded" not in values
     if tag in _UNSHOWN or values.get("role") in _UNSHOWN_ROLES:
         return True
     # A hidden <div> is often a tab or an answer that a click opens.

@@ -13,6 +13,7 @@ from factwise.documents.blocks import LINE_END
 from factwise.documents.elements import MINOR_HEADING, TITLE, Element, is_label, paragraph, row
 from factwise.documents.inline import without_marks
 from factwise.documents.limits import MAX_DEPTH, UnreadableError
+from factwise.documents.plain import typed_structure
 from factwise.documents.templates import front_matter, without_tags
 from factwise.text.traced import Traced
 from factwise.text.wrapping import LIST_MARKER, paragraph_starts, tidied
@@ -90,6 +91,9 @@ class _Reader:
                 yield Element("heading", label, MINOR_HEADING)
                 source = source[len(first) + 1 :]
         plain = self._plain(source)
+        if not self._opens_item and (typed := typed_structure(plain, self._depth)):
+            yield from typed
+            return
         lines = plain.text.split("\n")
         starts = set(paragraph_starts(lines))
         first_offset = offset = 0

@@ -29,7 +29,9 @@ def blocks_of(elements: Iterable[Element], text: str = "") -> tuple[Block, ...]:
     for element, following in pairwise(chain(_mended(elements, text), [None])):
         assert element is not None
         pause()
-        if span := element.span or element.traced.locate():
+        if element.kind == "heading" and not element.traced:
+            outline.close(element.level)
+        elif span := element.span or element.traced.locate():
             headings, lead = outline.place(element, following)
             blocks.append(
                 Block(
@@ -59,11 +61,16 @@ class _Outline:
     def place(self, element: Element, following: Element | None) -> tuple[tuple[str, ...], str]:
         is_label = _is_label(element, following)
         level = MINOR_HEADING + 1 if is_label else element.level
-        if element.kind == "heading" and following and following.kind == "heading":
+        if (
+            element.kind == "heading"
+            and following
+            and following.kind == "heading"
+            and following.traced
+        ):
             # Of two bold lines in a row, the first heads the second.
             level -= element.level == following.level == MINOR_HEADING
         if element.kind == "heading" or is_label:
-            self._close(level)
+            self.close(level)
         headings = tuple(dict.fromkeys(text for _, text in self._headings))
         lead = "" if element.kind == "heading" else self._lead(element)
         text = element.traced.text
@@ -77,7 +84,7 @@ class _Outline:
         self._previous = element
         return headings, lead
 
-    def _close(self, level: int) -> None:
+    def close(self, level: int) -> None:
         while self._headings and self._headings[-1][0] >= max(level, TITLE):
             self._headings.pop()
 
@@ -89,6 +96,8 @@ class _Outline:
             previous = self._previous
             if not previous or previous.kind not in _PROSE:
                 return ""
+            if self._opening_lead.endswith(":") and _is_short(previous) and _is_short(element):
+                return self._opening_lead  # A list without markers.
             last = _last_sentence(previous.traced.text)
             is_own = previous.kind == "paragraph" and last.endswith(":")
             return last if is_own or _QUESTION.search(last) else ""
@@ -101,7 +110,7 @@ def _mended(elements: Iterable[Element], text: str) -> Iterator[Element]:
     held: list[Element] = []
     number: Element | None = None  # A page number, if the sentence turns out to go on after it.
     for element in elements:
-        if not element.traced.text.strip():
+        if not element.traced.text.strip() and element.kind != "heading":
             continue
         is_open = held and held[0].kind in _PROSE and not is_finished(held[-1].traced.text)
         if is_open and element.kind == "paragraph":
@@ -129,7 +138,7 @@ def _goes_on(before: Element, after: Element, text: str, *, has_number: bool) ->
 
 
 def _whole(parts: list[Element]) -> Iterator[Element]:
-    if parts and parts[0].kind == "row":
+    if parts and (parts[0].kind == "row" or not parts[0].traced):
         yield parts[0]
     elif parts:
         traced = parts[0].traced
@@ -139,12 +148,19 @@ def _whole(parts: list[Element]) -> Iterator[Element]:
             yield replace(parts[0], traced=traced)
 
 
-def _is_label(element: Element, following: Element | None) -> bool:
-    """A short line without a full stop, above real text: how plain text writes a heading."""
+def _is_short(element: Element) -> bool:
+    """A line of a few words, without a full stop."""
     text = element.traced.text
-    if element.kind != "paragraph" or element.level or following is None:
+    is_alone = element.kind == "paragraph" and not element.level
+    return is_alone and not is_finished(text) and text.count(" ") < _LABEL_WORDS
+
+
+def _is_label(element: Element, following: Element | None) -> bool:
+    """A short line above real text: how plain text writes a heading."""
+    text = element.traced.text
+    if following is None or not _is_short(element):
         return False
-    if is_finished(text) or ": " in text or text.count(" ") >= _LABEL_WORDS or text[0].islower():
+    if ": " in text or text[0].islower() or not any(map(str.isalpha, text)):
         return False
     if following.kind == "paragraph":
         return is_finished(following.traced.text) and not PAGE_NUMBER.fullmatch(text)

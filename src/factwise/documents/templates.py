@@ -15,6 +15,7 @@ _TAG = re.compile(
 _WORDS_IN_TAG = re.compile(r'(?<= ")[^"/=\n]+(?=")')
 _FILE_NAME = re.compile(r"\.\w{2,4}$")
 _ADMONITION = re.compile(r"(?m)^(?::::+|!!!|\?\?\?\+?) ?[a-z]*(?=\s|$)")
+_STRUCK_OUT = re.compile(r"(?<![~`])~~(?=\S)[^~\r\n]{1,500}(?<=\S)~~(?!~)")
 # To the parser a form feed is a letter, and a null is replaced.
 _PARSER_MARKS = str.maketrans({"\f": "\n", "\0": " ", "\ufeff": " "})
 
@@ -29,8 +30,10 @@ def front_matter(text: str) -> tuple[Traced | None, int]:
 
 
 def without_tags(text: str) -> str:
-    """A text of the same length, without the tags of Liquid, Hugo and the like."""
-    text = _ADMONITION.sub(lambda match: " " * len(match[0]), _TAG.sub(_blanked, text))
+    """A text of the same length, without struck-out words and the tags of Liquid or Hugo."""
+    text = _TAG.sub(_blanked, text)
+    for pattern in (_ADMONITION, _STRUCK_OUT):
+        text = pattern.sub(lambda match: " " * len(match[0]), text)
     return text.translate(_PARSER_MARKS)
 
 

@@ -184,7 +184,7 @@ def _within(parent: Node, *tags: str) -> Iterator[Node]:
 def _text(run: Node) -> str:
     if run.tag == _FORMULA:
         return str(run.text or "")
-    if _is_on([run], "rPr/vanish"):
+    if _is_on([run], "rPr/vanish") or _is_on([run], "rPr/strike"):
         return ""
     text = "".join((own.text or "") if own.tag == _TEXT else _MARKS.get(own.tag, "") for own in run)
     # A raised figure must not become one more digit of the number before it.

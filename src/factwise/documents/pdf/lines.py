@@ -18,7 +18,7 @@ _SYMBOLS = re.compile(r"(?i)symbol|dings|dingbats")
 _SIGNS = "<>≤≥≈~=+±−×$€£"  # noqa: RUF001
 
 # Distances are in ems, but for a rule's thickness.
-_NARROWEST_SPACE, _CELL_GAP, _WIDEST_SPACE, _MARKER_GAP = 0.18, 0.8, 2.5, 3.5
+_NARROWEST_SPACE, _CELL_GAP, WIDEST_SPACE, _MARKER_GAP = 0.18, 0.8, 2.5, 3.5
 _THICKEST_RULE = 3.0
 _CODE_SIZE = 0.8
 
@@ -176,7 +176,7 @@ def _cell_starts(runs: list[list[Word]]) -> set[Word]:
 def _parted(run: list[Word], sheet: Sheet, starts: set[Word]) -> Iterator[list[Word]]:
     gaps = [(after.left - before.right) / after.size for before, after in pairwise(run)]
     # Justified text has wide spaces too, but all of about one width.
-    is_justified = len(gaps) > 1 and max(gaps) < min(_WIDEST_SPACE, min(gaps) + 0.5)
+    is_justified = len(gaps) > 1 and max(gaps) < min(WIDEST_SPACE, min(gaps) + 0.5)
     first = 0
     for stop, gap in enumerate(gaps, start=1):
         is_wide = gap > _CELL_GAP and not is_justified

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, pairwise
 
-from factwise.documents.pdf.lines import Line
+from factwise.documents.pdf.lines import WIDEST_SPACE, Line
+from factwise.text.wrapping import BULLETS, runs_on
 
 Cell = list[Line]
 
@@ -71,7 +72,28 @@ def _rows(lines: list[Line], leading: float) -> Iterator[Row]:
                 cells[-1].append(lines[place])
             else:
                 break
-        yield Row(first, done := place, cells)
+        if not _is_running_text(row := Row(first, place, cells), lines, leading):
+            done = place
+            yield row
+
+
+def _is_running_text(row: Row, lines: list[Line], leading: float) -> bool:
+    """A line with a wide space in it, across which the line above or below reaches."""
+    before, after = row.cells[0][-1], row.cells[1][0]
+    if not before.is_beside(after) or after.left - before.right > WIDEST_SPACE * after.size:
+        return False
+    if before.marker and before.marker.text in BULLETS:
+        return True
+    last = lines[row.stop - 1]
+    above = [(line, before, line) for line in lines[max(0, row.first - 1) : row.first]]
+    below = [(last, line, line) for line in lines[row.stop : row.stop + 1]]
+    return any(
+        line.left < before.right
+        and after.left < line.right
+        and is_stacked(upper, lower, leading)
+        and runs_on(upper.text, lower.text)
+        for upper, lower, line in [*above, *below]
+    )
 
 
 def _steps_right(before: Line, after: Line) -> bool:

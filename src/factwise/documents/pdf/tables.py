@@ -25,17 +25,24 @@ def with_tables(lines: list[Line], leading: float) -> list[Line | Table]:
     parts: list[Line | Table] = []
     done = 0
     for rows in runs_of_rows(lines, leading):
-        by_page = [list(own) for _, own in groupby(rows, lambda row: row.cells[0][0].sheet)]
-        for own in [rows] if _columns(rows) else by_page:
-            if columns := _columns(own):
-                while _is_stray(own[-1], columns):
-                    own.pop()
-                parts += lines[done : own[0].first]
-                grid = _grid(own, columns, leading)
-                by_column = chain(*chain(*zip(*grid, strict=True)))
-                parts += by_column if _is_prose(grid) else [Table(grid)]
-                done = own[-1].stop
+        for own, columns in _tables(rows):
+            parts += lines[done : own[0].first]
+            grid = _grid(own, columns, leading)
+            by_column = chain(*chain(*zip(*grid, strict=True)))
+            parts += by_column if _is_prose(grid) else [Table(grid)]
+            done = own[-1].stop
     return [*parts, *lines[done:]]
+
+
+def _tables(rows: list[Row]) -> list[tuple[list[Row], list[Column]]]:
+    """The whole run if it has columns; else all but one end, or the part on each page."""
+    for own in (rows, rows[:-1], rows[1:]):
+        if columns := _columns(own):
+            while _is_stray(own[-1], columns):
+                own = own[:-1]
+            return [(own, columns)] if len(own) > 1 else []
+    by_page = [list(own) for _, own in groupby(rows, lambda row: row.cells[0][0].sheet)]
+    return [table for own in by_page for table in _tables(own)] if len(by_page) > 1 else []
 
 
 def _columns(rows: list[Row]) -> list[Column]:
@@ -50,7 +57,7 @@ def _columns(rows: list[Row]) -> list[Column]:
         columns = [extent(list(chain(*cells))) for cells in zip(*full, strict=True)]
         has_gutters = all(first[1] <= second[0] + 1 for first, second in pairwise(columns))
         # A header is often centred above cells that are not.
-        body = full[1:] if full[0][-1][0].is_bold or len(full) > 2 else full
+        body = full[1:] if all(cell[0].is_bold for cell in full[0]) or len(full) > 2 else full
         if has_gutters and any(map(_is_aligned, list(zip(*body, strict=True))[1:] or [()])):
             return columns
     return []
