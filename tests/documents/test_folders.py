@@ -1,5 +1,6 @@
 """Files and folders, their limits, and the cache."""
 
+import gzip
 import os
 
 import pytest
@@ -98,6 +99,12 @@ def test_files_of_one_name_in_two_folders_stay_apart(tmp_path):
 def test_a_named_file_that_cannot_be_read_gets_one_line(tmp_path, name, content, cause):
     with pytest.raises(FactwiseError, match=f"{name}: .*{cause}"):
         read_documents(write(tmp_path, {name: content}) / name)
+
+
+def test_a_gzipped_file_is_read_as_what_it_holds_up_to_the_limit():
+    assert read_document("a.html.gz", gzip.compress(b"<p>One.")).text == "One."
+    with pytest.raises(FactwiseError, match="50,000,000 bytes when unpacked"):
+        read_document("a.txt.gz", gzip.compress(bytes(1_000_000)) * 51)
 
 
 def test_a_file_past_the_limit_is_refused(tmp_path):

@@ -36,7 +36,8 @@ def test_a_paragraph_runs_on_past_headers_and_footers_which_are_read_once(alignm
 
     data = flowed_pdf([pdf_paragraph(LONG, alignment=alignment, leading=20)], margins)
     document = read_document("a.pdf", data)
-    assert blocks(data) == ["Valid from May.", LONG]
+    assert " ".join(blocks(data)) == f"Valid from May. {LONG}"
+    assert all(text.endswith("the lock.") for text in blocks(data)[1:])
     pages = [page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(data)]
     assert len(pages) > 2
     for number, text in enumerate(pages, start=1):

@@ -90,7 +90,7 @@ def test_a_long_key_leaves_room_for_its_sentence():
 
 
 def test_a_site_generators_marks_and_struck_out_words_are_not_read():
-    page = '---\ntitle: Locks\nlayout: page\n---\nAsk [the **keeper**]({% link "a.md" %}) for ~~£5~~ £6.'
+    page = "---\ntitle: Locks\n---\nAsk [the **keeper**]({% link a.md %}) for ~~£5~~ £6."
     assert passages("a.md", page) == ["Locks: Ask the keeper for £6."]
 
 

@@ -10,7 +10,7 @@ from factwise.retrieval.index import index_of
 from factwise.retrieval.passages import evidence_text, passages_of
 
 NOTES = {
-    "fees": "# Fees\n\nInvoices are sent by the billing service.\n\nLate payers are fined 1,500 euros.",
+    "fees": "# Fees\n\nInvoices are sent by the billing service.\n\nDebtors are fined €1,500.",
     "boats": "# Boats\n\nYou cannot bring:\n\n- Knives\n- Flares\n\nThe café is run by IT.",
 }
 

@@ -36,6 +36,7 @@ TEXTS = st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
         ["It weighs approx. 5 kg, e.g. in the U.S. model.", "See Fig. 2."],
         ["It opens at 9 a.m.", "It shuts at 5 p.m. on Friday."],
         ['She said "Stop."', "He left.[2]", "It cost $4.99."],
+        ["It shuts in May.", "Ask HR.", "Bring your ID."],
         ["Is it open?", "No."],
     ],
 )

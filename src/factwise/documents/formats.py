@@ -1,7 +1,10 @@
 """Which parser reads a text or a file."""
 
 import codecs
+import gzip
+import io
 import re
+import zlib
 from collections.abc import Callable
 from functools import partial
 from pathlib import PurePath
@@ -34,7 +37,7 @@ _OTHER_FORMATS = {
     "xlsx xlsm xls ods numbers": "spreadsheets are not read as documents; save each sheet as CSV",
     "pptx ppt odp": "slides are not read; save them as PDF",
     "png jpg jpeg gif tif tiff bmp webp heic svg": "is a picture; make a PDF of it with OCR",
-    "zip gz tgz tar bz2 xz 7z rar epub": "is an archive; unpack it",
+    "zip tgz tar bz2 xz 7z rar epub": "is an archive; unpack it",
 }
 
 
@@ -50,6 +53,8 @@ def parse(name: str, data: bytes) -> ParsedDocument:
     """PDF and Word files are known by their first bytes, and the rest by their names."""
     check_limit(len(data), MAX_FILE_BYTES, "bytes")
     suffix = suffix_of(name)
+    if data.startswith(b"\x1f\x8b") and not why_unread(suffix):
+        data = _unzipped(data)
     if data.startswith(_OLE) and "EncryptedPackage".encode("utf-16-le") in data:
         raise UnreadableError("is encrypted; save a copy without the password")
     if not data.removeprefix(codecs.BOM_UTF8).removeprefix(codecs.BOM_UTF16):
@@ -69,11 +74,21 @@ def parse(name: str, data: bytes) -> ParsedDocument:
 
 
 def suffix_of(name: str) -> str:
-    return PurePath(name).suffix.lower().removeprefix(".")
+    """In lower case, less any `.gz`."""
+    return PurePath(name.lower().removesuffix(".gz")).suffix.removeprefix(".")
 
 
 def why_unread(suffix: str) -> str | None:
     return next((why for ends, why in _OTHER_FORMATS.items() if suffix in ends.split()), None)
+
+
+def _unzipped(data: bytes) -> bytes:
+    try:
+        content = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_MARKUP_BYTES + 1)
+    except (OSError, EOFError, zlib.error):
+        raise UnreadableError("the gzip data is damaged or cut off; copy it again") from None
+    check_limit(len(content), MAX_MARKUP_BYTES, "bytes when unpacked")
+    return content
 
 
 def _pdf(data: bytes) -> ParsedDocument:

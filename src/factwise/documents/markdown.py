@@ -98,7 +98,9 @@ class _Reader:
         starts = set(paragraph_starts(lines))
         first_offset = offset = 0
         for number, line in enumerate(lines):
-            if number and number in starts and (self._is_plain or _is_set_apart(line)):
+            is_apart = number in starts and (self._is_plain or _is_set_apart(line))
+            place = max(0, plain.starts[offset]) if line else 0
+            if number and (is_apart or self._text.endswith("\f", 0, place)):
                 yield self._prose(plain[first_offset : offset - 1])
                 first_offset = offset
             offset += len(line) + 1

@@ -23,6 +23,7 @@ _MISLEADING = re.compile(
       \b(?:Amb|Assoc|Asst|Atty|Cdr|Cllr|Cpl|Det|Prof|Pvt|Rt|Sgt|[Aa]pprox|[Ee]sp|[Ee]xcl|[Ii]ncl)\.
     | \b(?:[Ee]xt|[Mm]ax|[Mm]in|[Pp]ara|[Rr]ef|[Ss]ec|[Tt]el|ca|est)\.(?=\s+[\d$£€(])
     | \b(?:[Nn]o|ill|miss|mass|rep|fig|art|wash|sat|sun|gen|ed|me|pa|op|us)(?=\.\s+[A-Z][a-z ])
+    | \b(?:[Mm]ay|Jan|Mar|Ken|HR|ID|CA|pH|mm|min|ok|fed|dept)(?=\.\s+[A-Z][a-z ])
     | (?<=\d)"(?=\s+[a-z])
     | [\ud800-\udfff]
     """,
