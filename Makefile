@@ -53,6 +53,8 @@ $(FACTWISE_WORK)/%-base: recipes/%.toml | .venv/installed
 $(FACTWISE_WORK)/nli-lite-base $(FACTWISE_WORK)/qa-lite-base: | $(BACKGROUND)
 
 qa: .venv/installed
+	$(BIN)/python scripts/move_refiner.py qa-distilbert deepset/roberta-base-squad2 \
+		$(FACTWISE_DATA)/qa/squad/train.json.gz $(FACTWISE_WORK)/qa-moved
 	$(FACTWISE) train recipes/qa.toml --output $(SHIPPED)/qa
 
 qa-distilbert: $(FACTWISE_WORK)/qa-distilbert-base
