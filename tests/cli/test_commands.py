@@ -44,6 +44,11 @@ def test_the_json_of_a_verdict_and_of_an_answer(cli, nli, qa):
         "document",
         "facts",
         "facts_left_out",
+        "found",
+        "sentence",
+        "sentence_start",
+        "line",
+        "page",
     ]
 
 

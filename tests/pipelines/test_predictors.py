@@ -34,7 +34,10 @@ def entailer():
     return Entailer(tiny_lite(), FactFinder())
 
 
-@given(context=ANY_TEXT, fact=ANY_TEXT.map(lambda text: text.encode(errors="replace").decode()))
+ANY_FACT = ANY_TEXT.map(lambda text: text.encode(errors="replace").decode().replace("\0", " "))
+
+
+@given(context=ANY_TEXT, fact=ANY_FACT)
 def test_an_answer_is_the_text_at_its_offsets(answerer, context, fact):
     for answer in answerer.rank("Who?", {"a": context}, top=3, facts=[fact]):
         assert context[answer.start : answer.end] == answer.answer != ""

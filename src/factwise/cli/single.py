@@ -8,12 +8,18 @@ from typer import Argument, Option
 from factwise.cli import options
 from factwise.cli.options import ModelOptions
 from factwise.cli.output import json_line, show
-from factwise.errors import FactwiseError, file_error
+from factwise.cli.sources import read_sources
+from factwise.errors import FactwiseError
+
+Files = Annotated[
+    list[Path] | None,
+    Option("--file", "--source", help="A document, or a folder of them. Repeatable."),
+]
 
 
 def entail(
     texts: Annotated[list[str], Argument(metavar="[PREMISE] HYPOTHESIS")],
-    file: Annotated[Path | None, Option(help="A document to use as the premise.")] = None,
+    file: Files = None,
     fact: options.Facts = None,
     model: options.Model = None,
     kb: options.Kb = None,
@@ -23,14 +29,17 @@ def entail(
     device: options.Device = None,
     exact: options.Exact = False,
 ) -> None:
-    """Judge whether a premise, or a document, entails a claim."""
+    """Judge whether a premise, or some documents, entail a claim."""
     if len(texts) != (1 if file else 2):
         raise FactwiseError(
             "give a premise and a hypothesis, each in quotes, or --file and a claim"
         )
-    from factwise.pipelines.inputs import checked_pair
+    from factwise.pipelines.inputs import checked_claim, checked_pair
 
-    pair = checked_pair(_document(file) if file else texts[0], texts[-1], fact)
+    if file:
+        pair = checked_claim(read_sources(file), texts[0], fact)
+    else:
+        pair = checked_pair(texts[0], texts[1], fact)
 
     from factwise.cli.views import fact_lines, verdict_lines
     from factwise.pipelines.runs import ranked, updated_words
@@ -47,8 +56,12 @@ def entail(
 
 def answer(
     question: str,
+    paths: Annotated[
+        list[Path] | None,
+        Argument(metavar="[PATH]...", show_default=False, help="The same as --file."),
+    ] = None,
     context: Annotated[str | None, Option(help="The text that holds the answer.")] = None,
-    file: Annotated[list[Path] | None, Option(help="A document to search. Repeatable.")] = None,
+    file: Files = None,
     top: Annotated[int, Option(min=1, help="How many answers; in JSON, one a line.")] = 1,
     fact: options.Facts = None,
     model: options.Model = None,
@@ -59,36 +72,33 @@ def answer(
     device: options.Device = None,
     exact: options.Exact = False,
 ) -> None:
-    """Answer a question with a span of a text, or of several documents."""
-    if (context is None) == (not file):
-        raise FactwiseError("give the text either with --context or with --file")
-    from factwise.pipelines.inputs import checked_question, checked_search
+    """Answer a question with a span of a text or of documents, or say that none does."""
+    files = [*(file or []), *(paths or [])]
+    if (context is None) == (not files):
+        raise FactwiseError(
+            "put the question in quotes, and give the text either with --context or with --file"
+        )
+    from factwise.pipelines.answerer import search_of
+    from factwise.text.checks import MAX_DOCUMENT_CHARACTERS, checked_query, checked_text
 
-    if file:
-        query = checked_search(question, {str(path): _document(path) for path in file}, fact)
-    else:
-        query = checked_question(question, context, fact)
+    checked_query(question, "question")
+    sources = (
+        read_sources(files) if files else checked_text(context, "context", MAX_DOCUMENT_CHARACTERS)
+    )
+    search = search_of(question, sources, fact, top)
 
-    from factwise.cli.views import answer_lines, fact_lines
+    from factwise.cli.views import answer_lines, fact_lines, unanswered_lines
     from factwise.pipelines.runs import ranked, updated_words
     from factwise.types import as_json
 
     answerer = ModelOptions(model, kb, background, device, exact).load("qa")
-    answers = ranked(answerer, query, explain=explain, top=top)
-    texts = {document.name: document.text() for document in query.documents}
-    updated = updated_words(answerer, query) if explain and not json else None
-    for found in answers:
-        if json:
-            print(json_line(as_json(found)))
-        else:
-            show([*answer_lines(found, texts[found.document]), *fact_lines(found, updated)])
-
-
-def _document(path: Path) -> str:
-    from factwise.files.lines import read_text
-    from factwise.text.checks import MAX_DOCUMENT_CHARACTERS
-    from factwise.text.tokens import has_token
-
-    if not has_token(text := read_text(path, limit=MAX_DOCUMENT_CHARACTERS)):
-        raise file_error(path, "the document is empty")
-    return text
+    answers = ranked(answerer, search, explain=explain, top=top)
+    if json:
+        print(*(json_line(as_json(own)) for own in answers), sep="\n")
+        return
+    updated = updated_words(answerer, search) if explain else None
+    if not answers[0].found:
+        show([*unanswered_lines(answers), *fact_lines(answers[0], updated)])
+        return
+    for own in answers:
+        show([*answer_lines(own), *fact_lines(own, updated)])

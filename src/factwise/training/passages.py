@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from factwise.evaluation.metrics import answer_words
-from factwise.text.relevance import tf_idf_cosines
+from factwise.retrieval.bm25 import Bm25
+from factwise.retrieval.search_terms import search_terms
 from factwise.text.tokens import Tokens, tokenize, words_of
 from factwise.text.windows import windows
 from factwise.types import Question
@@ -34,8 +35,9 @@ def supervise(question: Question, tokens_of: Callable[[str], Tokens]) -> Supervi
         d.stretch(part.start, part.stop) for d in documents for part in windows(d, PARAGRAPH_TOKENS)
     ]
     if len(paragraphs) > BEST_PARAGRAPHS:
-        scores = tf_idf_cosines([paragraph.words for paragraph in paragraphs], query.words)
-        order = sorted(range(len(paragraphs)), key=lambda index: -scores[index])
+        bm25 = Bm25((search_terms(" ".join(paragraph.words)), ()) for paragraph in paragraphs)
+        scores = bm25.scores(dict.fromkeys(search_terms(question.question), 1.0))
+        order = sorted(range(len(paragraphs)), key=lambda index: -scores.get(index, 0.0))
         paragraphs = [paragraphs[index] for index in order[:BEST_PARAGRAPHS]]
     longest = max(len(words_of(answer)) for answer in question.answers)
     longest = MAX_ALIAS_TOKENS if question.metric == "triviaqa" else longest
