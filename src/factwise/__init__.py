@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from factwise.errors import FactwiseError
 
 if TYPE_CHECKING:
+    from factwise.curation.base import KnowledgeBase
     from factwise.documents import read_documents
-    from factwise.knowledge.base import KnowledgeBase
     from factwise.pipelines.answerer import Answerer
     from factwise.pipelines.checker import Checker
     from factwise.pipelines.entailer import Entailer
@@ -33,7 +33,7 @@ _HOMES = {
     "Checker": "pipelines.checker",
     "Entailer": "pipelines.entailer",
     "Fact": "types",
-    "KnowledgeBase": "knowledge.base",
+    "KnowledgeBase": "curation.base",
     "Report": "types",
     "Verdict": "types",
     "read_documents": "documents",

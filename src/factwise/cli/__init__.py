@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from factwise.cli import analyze, check, evaluate, kb, predict, serve, single, train
+from factwise.cli import analyze, check, curate, evaluate, kb, predict, serve, single, train
 from factwise.cli.output import warn
 from factwise.errors import FactwiseError
 from factwise.runtime.kernels import limit_kernel_caches
@@ -28,6 +28,8 @@ for command in (
     serve.serve,
 ):
     app.command()(command)
+kb.app.command()(curate.suggest)
+kb.app.command()(curate.review)
 app.add_typer(kb.app, name="kb")
 
 

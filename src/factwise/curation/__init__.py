@@ -1,0 +1,1 @@
+"""Help in keeping a knowledge base right: facts to add, and facts to look at again."""

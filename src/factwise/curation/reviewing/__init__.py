@@ -1,0 +1,1 @@
+"""Which stored facts are worth comparing, and what their wording alone tells."""

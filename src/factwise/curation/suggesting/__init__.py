@@ -1,0 +1,1 @@
+"""What a team's documents say that their terms mean."""
