@@ -71,5 +71,7 @@ def _has_too_many_values(text: str) -> bool:
 def _cause(error: Exception) -> str:
     if isinstance(error, json.JSONDecodeError):
         problem = error.msg.removesuffix(" at")
-        return f"not valid JSON ({problem} at column {error.colno}); is the line cut off?"
+        is_cut = problem.startswith("Unterminated") or not error.doc[error.pos :].strip()
+        remedy = "is the line cut off?" if is_cut else "it allows no comments or closing commas"
+        return f"not valid JSON ({problem} at column {error.colno}); {remedy}"
     return "not valid JSON (nested too deeply, or a number is too long)"

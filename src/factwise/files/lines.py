@@ -75,7 +75,7 @@ class InputFile:
                     cause = f"longer than the limit of {limit:,} characters; split it"
                     raise file_error(self.path, cause, row=row)
                 if (not line.isascii() or "\0" in line) and _UNDECODED.search(line):
-                    raise self._undecodable(row)
+                    raise self._undecodable(row, " (it holds a NUL)" if "\0" in line else "")
                 yield line.removeprefix("\ufeff") if row == 1 else line
         except UnicodeError:
             raise self._undecodable(row + 1) from None
@@ -94,10 +94,10 @@ class InputFile:
             cause = f"unknown encoding {excerpt(self.encoding)}; use one such as cp1252 or utf-16"
             raise FactwiseError(cause) from None
 
-    def _undecodable(self, row: int) -> FactwiseError:
+    def _undecodable(self, row: int, sign: str = "") -> FactwiseError:
         remedy = "save the file as UTF-8" + (f", or {_ENCODING_CHOICES}" if self.encoding else "")
         name = (self.encoding or "utf-8").upper()
-        return file_error(self.path, f"not {name} text; {remedy}", row=row)
+        return file_error(self.path, f"not {name} text{sign}; {remedy}", row=row)
 
 
 @contextmanager

@@ -55,7 +55,10 @@ def checked_xml(file: InputFile, kind: str) -> bytes | str:
     try:
         parser.Parse(content, True)
     except expat.ExpatError as error:
-        cause = f"not valid {kind} ({expat.ErrorString(error.code)}); is the file cut off?"
+        problem = expat.ErrorString(error.code)
+        is_cut = problem.startswith(("no element", "unclosed"))
+        remedy = "is the file cut off?" if is_cut else "correct it, or check its encoding"
+        cause = f"not valid {kind} ({problem}); {remedy}"
         if "amplification" in cause:
             cause = _EXPANDS
         raise file_error(file.path, cause, row=error.lineno) from None

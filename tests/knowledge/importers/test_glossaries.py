@@ -11,6 +11,7 @@ YAML = {
     "entries": f"- term: Kestrel\n  definition: >\n    the job that\n    files invoices\n- term: DRI\n  definition: {D}\n",
     "keys": f"# Ours\nKestrel: {K}\nDRI: {D}\n",
     "keyed entries": f"Kestrel:\n  definition: {K}\nDRI:\n  description: {D}\n",
+    "other fields": f"Kestrel:\n  text: {K}\n  owner: Ann\nDRI:\n  stands_for: {D}\n",
     "ids": f"kestrel:\n  name: Kestrel\n  def: {K}\nx1:\n  term: DRI\n  def: {D}\n",
     "wrapped": f"title: Ours\ndescription: Words of the team\nterms:\n- {{name: Kestrel, description: {K}}}\n- {{Term: DRI, Meaning: {D}}}\n",
     "wrapped keys": f"version: 2\nglossary:\n  Kestrel: {K}\n  DRI: {D}\n",

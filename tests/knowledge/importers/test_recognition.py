@@ -49,6 +49,12 @@ POLICY = (
         ("a.ini", "[server]\nport=80\nhost=a\n", "settings"),
         ("a.yml", "services:\n  web:\n    image: nginx\n    ports: ['80:80']\n", "settings"),
         ("a.json", '{"name": "lid", "version": "1.0", "main": "a.js"}', "settings"),
+        (
+            "terms.yml",
+            "- {code: A, gloss: a lid}\n- {code: B, gloss: a top}",
+            "the fields 'code, gloss'",
+        ),
+        ("a.csv", "```csv\nterm,definition\na,b\n```\n", "code fence"),
         ("a.json", '{"@context": {}, "@graph": []}', "JSON-LD"),
         ("a.md", POLICY, "a document, not a glossary"),
         (
@@ -110,9 +116,8 @@ STREAMS = {
 @pytest.mark.parametrize("kind", STREAMS)
 def test_a_pipe_and_standard_input_lose_nothing(kind, monkeypatch, tmp_path):
     content, facts = STREAMS[kind]
-    format_ = "csv" if kind == "table" else None
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content)))
-    assert read_path(Path("-"), format_).facts == facts
+    assert read_path(Path("-")).facts == facts
     assert not sys.stdin.closed
 
     def write():
@@ -122,4 +127,4 @@ def test_a_pipe_and_standard_input_lose_nothing(kind, monkeypatch, tmp_path):
 
     os.mkfifo(tmp_path / "pipe")
     threading.Thread(target=write, daemon=True).start()
-    assert read_path(tmp_path / "pipe", format_).facts == facts
+    assert read_path(tmp_path / "pipe").facts == facts

@@ -12,7 +12,7 @@ from factwise.knowledge.importers.conceptnet import read_conceptnet
 from factwise.knowledge.importers.nested import read_json, read_yaml
 from factwise.knowledge.importers.obo import read_obo
 from factwise.knowledge.importers.options import Options
-from factwise.knowledge.importers.recognition import format_of
+from factwise.knowledge.importers.recognition import MARKDOWN_SUFFIXES, format_of
 from factwise.knowledge.importers.sentences import read_sentences
 from factwise.knowledge.importers.skos import read_skos
 from factwise.knowledge.importers.tables import read_table
@@ -80,6 +80,8 @@ def _records(path: Path, name: str | None, encoding: str, options: Options) -> I
         if not file.head(1):
             raise file_error(file.path, "is empty, so there is nothing to import")
         refuse_binary(file, "" if name else options.suffix)
+        if file.head_text(16).startswith("```") and options.suffix not in MARKDOWN_SUFFIXES:
+            raise file_error(file.path, "starts with a Markdown code fence; remove the ``` lines")
         name = _choose(file.path, name or format_of(file, options), options)
         records = _READERS[name](file, options)
         if (first := next(records, None)) is None:

@@ -16,8 +16,8 @@ DEFINITIONS = ("definition", "definitions", "meaning", "description")
 LOOSE_TERMS = ("termname", "glossaryterm", "businessterm", "concept", "phrase", "name", "title")
 _LOOSE_ACRONYMS = ("acronyms", "abbreviations", "abbr", "abbrev", "shortform", "shortname")
 _EITHER = ("termacronym", "termoracronym", "acronymterm", "acronymabbreviation", "wordorphrase")
-_EXPANSIONS = ("standsfor", "whatitstandsfor", "expansion", "fullform", "fullname", "longform")
-LOOSE_DEFINITIONS = ("def", "desc", "explanation", "means", "whatitmeans", "shortdescription")
+EXPANSIONS = ("standsfor", "whatitstandsfor", "expansion", "fullform", "fullname", "fullterm")
+LOOSE_DEFINITIONS = ("def", "desc", "explanation", "means", "whatitmeans", "whatitis", "summary")
 _SYNONYMS = ("synonyms", "synonym", "aliases", "alias", "aka", "alsoknownas", "alsocalled")
 
 _TRIPLES: Layout = {
@@ -30,12 +30,12 @@ _SENTENCES: Layout = {"text": ("text", "fact", "facts", "sentence")}
 USUAL_LAYOUTS = (_TRIPLES, _GLOSSARY, _SENTENCES)
 _LOOSE_GLOSSARY: Layout = {
     "term": (*TERMS, *_EITHER, *ACRONYMS, *_LOOSE_ACRONYMS, *LOOSE_TERMS),
-    "definition": (*DEFINITIONS, *LOOSE_DEFINITIONS, *_EXPANSIONS),
+    "definition": (*DEFINITIONS, *LOOSE_DEFINITIONS, *EXPANSIONS),
 }
 _SHORT_FORMS: Layout = {"term": TERMS, "acronym": (*ACRONYMS, *_LOOSE_ACRONYMS)}
 _OTHER_NAMES: Layout = {
     "acronym": _SHORT_FORMS["acronym"],
-    "expansion": _EXPANSIONS,
+    "expansion": EXPANSIONS,
     "synonyms": _SYNONYMS,
 }
 

@@ -1,9 +1,10 @@
 """Glossaries in YAML and JSON: lists of entries, terms as keys, groups, and languages."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from factwise.errors import FactwiseError, file_error
+from factwise.errors import FactwiseError, excerpt, file_error
 from factwise.files.lines import InputFile
 from factwise.files.rows import plain_name
 from factwise.files.trees import Fields, Tree, json_tree, yaml_trees
@@ -45,6 +46,11 @@ def _read(file: InputFile, trees: Iterable[Tree], options: Options) -> Iterator[
         records = [record for tree in trees for record in walk.node(tree, "")]
     except FactwiseError as error:
         raise file_error(file.path, str(error)) from None
+    # Terms do not come again in each mapping, but the fields of entries do.
+    fields = [name for name, count in walk.keys.items() if count > 1]
+    if not walk.has_entries and 2 * sum(walk.keys[name] for name in fields) > walk.pairs:
+        cause = f"its entries have the fields {excerpt(', '.join(fields), 80)}"
+        raise file_error(file.path, f"{cause}; name the ones to use with --term and --definition")
     is_called_so = options.is_named or statements.NAMES_A_GLOSSARY.search(file.path.name)
     # Settings are keys with values too, but few of their values are phrases.
     is_glossary = walk.has_entries or (
@@ -58,13 +64,16 @@ def _read(file: InputFile, trees: Iterable[Tree], options: Options) -> Iterator[
 
 
 class _Walk:
-    """Counts the `pairs` of a key and a text that it takes, and how many are `phrases`."""
+    """Counts the `pairs` of a key and a text that it takes, their `keys`, and the `phrases`."""
 
     def __init__(self, options: Options) -> None:
         self._columns = options.columns
         own_name = plain_name(options.columns.get("term", "term"))
         self._term_fields = {*columns.TERMS, *columns.LOOSE_TERMS, own_name}
+        own_name = plain_name(options.columns.get("definition", "definition"))
+        self._definition_fields = {*DEFINITION_FIELDS, *columns.EXPANSIONS, own_name}
         self.has_entries = False
+        self.keys: Counter[str] = Counter()
         self.pairs = self.phrases = 0
 
     def node(self, node: Tree, key: str, *, is_item: bool = False) -> Iterator[Record]:
@@ -114,11 +123,12 @@ class _Walk:
         # At the top of a file, "word" and "meaning" may themselves be terms.
         if not (key or is_item or (term and word_count(term[0]) <= _TERM_WORDS)):
             return None
-        renamed = bool(term) and "text" in cells and DEFINITION_FIELDS.isdisjoint(cells)
+        renamed = bool(term or (key and not is_item)) and "text" in cells
+        renamed &= self._definition_fields.isdisjoint(cells)
         if renamed:
             cells["definition"] = cells.pop("text")
         if key and not term and not (is_item and cells.keys() & {*columns.ACRONYMS}):
-            cells |= {"term": [key]} if cells.keys() & {*DEFINITION_FIELDS, "acronym"} else {}
+            cells |= {"term": [key]} if cells.keys() & {*self._definition_fields, "acronym"} else {}
         elif key and term and not is_item and key not in term and not re.search(r"^[a-z]|\d", key):
             cells.setdefault("aka", [key])  # Other keys are only ids.
         if (roles := columns.roles_of(list(cells), self._columns)) is None:
@@ -143,6 +153,8 @@ class _Walk:
         names = [plain_name(name) for name, _ in node.pairs]
         has_lists = any(holds_entries(*pair) for pair in node.pairs)
         is_flat = all(isinstance(value, str) for _, value in node.pairs)
+        if len(names) > 1 or not is_item:
+            self.keys.update({name: 1 for name, value in node.pairs if isinstance(value, str)})
         # An entry that lacks a part must not become the fact "term: Osprey".
         own_fields = {*self._term_fields, *DEFINITION_FIELDS, "slug", "id"} if is_item else set()
         is_entry = not own_fields.isdisjoint(names) or ("term" in names and len(names) < 4)

@@ -22,7 +22,7 @@ _FORMAT_OF_SUFFIX = {
     ".obo": "obo",
     ".tbx": "tbx",
 }
-_MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
+MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
 _HTML_ROOTS = ("html", "head", "body", "main", "table", "dl", "ul", "div", "p", "h1", "h2")
 _FORMAT_OF_ROOT = {"rdf": "skos", "martif": "tbx", "tbx": "tbx"} | dict.fromkeys(
     _HTML_ROOTS, "html"
@@ -55,19 +55,26 @@ def format_of(file: InputFile, options: Options) -> str:
     if suffix in _FORMAT_OF_SUFFIX:
         return _FORMAT_OF_SUFFIX[suffix]
     lines = [line for line in head.split("\n") if line.strip()][:HEADER_SEARCH_ROWS]
-    if suffix in _MARKDOWN_SUFFIXES:
+    if suffix in MARKDOWN_SUFFIXES:
         is_plain = all(map(_UNMARKED.fullmatch, lines)) and not why_not_plain(lines, options)
         return "text" if is_plain else "markdown"
     if name := _marked_format(file.path, start, lines):
         return name
-    # A line of notes may well be "Fact" or "Text", so one column does not make a table.
-    layouts = [layout for layout in layouts_for({}) if len(layout) > 1]
-    splits = line_splits(head.split("\n")[:HEADER_SEARCH_ROWS])
-    if options.columns or find_header(file.path, splits, layouts):
+    if options.columns or _has_header(file.path, head):
         return "table"
     if cause := why_not_plain(lines, options):
         raise file_error(file.path, f"{cause}, or give --format text if each line is a fact")
     return "text"
+
+
+def _has_header(path: Path, head: str) -> bool:
+    """A line of notes may well be "Fact" or "Text", so one column does not make a table."""
+    splits = line_splits(head.split("\n")[:HEADER_SEARCH_ROWS])
+    layouts = layouts_for({})
+    names_only = [row for row in splits if row.number == 1 and row.width > 1]
+    names_only = [row for row in names_only if all(cell.isidentifier() for cell in row.cells)]
+    wide = [layout for layout in layouts if len(layout) > 1]
+    return bool(find_header(path, splits, wide) or find_header(path, names_only, layouts))
 
 
 def _object_format(path: Path, start: str, suffix: str) -> str:

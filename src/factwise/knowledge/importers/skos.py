@@ -130,7 +130,7 @@ def _parse(file: InputFile, suffix: str) -> Graph:
     logging.getLogger("rdflib.term").setLevel(logging.ERROR)  # It warns of each odd URI.
     # No JSON-LD: reading it may fetch its context from the network.
     is_xml = _STARTS_AS_XML.match(file.head_text(1_000).replace("\0", "").lstrip("\ufffd"))
-    content = checked_xml(file, "RDF/XML") if is_xml else file.text()
+    content = checked_xml(file, "RDF/XML") if is_xml else re.sub(r"\r\n?", "\n", file.text())
     graph: Graph = defaultdict(lambda: defaultdict(list))
     expanded = 0
 
