@@ -56,10 +56,9 @@ class _Gunzipped(io.RawIOBase):
 
 
 def gunzipped(path: Path, packed: io.BufferedIOBase) -> io.BufferedIOBase:
-    if packed.seekable():
-        # A trial run takes milliseconds, and spares the caller the work on millions of lines.
-        start = packed.tell()
-        with suppress(EOFError):  # Met again below, where its row is known.
-            io.BufferedReader(_Gunzipped(path, packed)).read(2 * FREE_EXPANSION_BYTES)
-        packed.seek(start)
-    return io.BufferedReader(_Gunzipped(path, packed))
+    """The start is unpacked ahead, which spares the caller millions of lines before a refusal."""
+    rest, ahead = io.BufferedReader(_Gunzipped(path, packed)), io.BytesIO()
+    with suppress(EOFError):  # Met again by the caller, which knows the row.
+        while ahead.tell() < 2 * FREE_EXPANSION_BYTES and (block := rest.read1()):
+            ahead.write(block)
+    return io.BufferedReader(Resumed(ahead.getvalue(), rest))
