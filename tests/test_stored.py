@@ -11,8 +11,9 @@ from factwise.knowledge.base import hidden_texts
 STORED = Path(__file__).with_name("stored")
 
 
-def test_a_knowledge_base_of_version_1_opens_whole(tmp_path):
-    with KnowledgeBase(shutil.copy(STORED / "knowledge-1.db", tmp_path)) as kb:
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_knowledge_base_of_each_version_opens_whole(tmp_path, version):
+    with KnowledgeBase(shutil.copy(STORED / f"knowledge-{version}.db", tmp_path)) as kb:
         found = [kb.search(term) for term in ("goose", "Antibiotics", "morning visits")]
         assert [(fact.id, fact.text, fact.source) for (fact,) in found] == [
             (1, "Geese are kept in the barn.", "user"),

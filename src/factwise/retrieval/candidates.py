@@ -106,7 +106,7 @@ class Candidates:
         votes = np.bincount(places, np.repeat(list(self._votes.values()), sizes))
         allowed = np.bincount(places, np.repeat([key in among for key in self._votes], sizes)) > 0
         allowed[np.searchsorted(ids, self._taken)] = False
-        best = _highest(votes[allowed], count)
+        best = _highest(votes[allowed].astype(np.float64), count)
         self._taken += (taken := ids[allowed][best].tolist())
         new = [self._candidate(*entry) for entry in self._stored.filed(taken).items()]
         self.all += (fit := [one for one in new if not self.wanted.is_misled_by(one.filed)])
@@ -125,7 +125,7 @@ def _weight(key: str, holders: int) -> float:
     return math.pow(max(0.02, (math.log(rank(key) / holders) + 6) / 17.5), 1.5)
 
 
-def _highest(votes: NDArray[np.floating], count: int) -> NDArray[np.intp]:
+def _highest(votes: NDArray[np.float64], count: int) -> NDArray[np.intp]:
     """Their places, the later first. The many facts on one term tie, and get half of the room."""
     order = np.argsort(votes, kind="stable")[::-1]
     falling = votes[order]

@@ -18,7 +18,8 @@ class Wanted:
     """The keys of each text. `pairs` stand next to each other in one of them.
 
     `everyday` gives the letter cases of each key that is only ever written as an everyday word.
-    `related` leads from a key that the texts lack, as "graduation", to theirs, as "graduate".
+    `related` leads from a key that the texts lack, as "graduation", to theirs, as "graduate",
+    and `relatives_of` leads back.
     """
 
     first: frozenset[str]
@@ -27,7 +28,7 @@ class Wanted:
     pairs: frozenset[tuple[str, str]]
     everyday: dict[str, set[Case]]
     related: dict[str, str]
-    others: dict[str, list[str]]
+    relatives_of: dict[str, list[str]]
 
     @classmethod
     def of(cls, first: str, second: str) -> "Wanted":
@@ -48,13 +49,14 @@ class Wanted:
             for other in relatives(word.form)
             if other not in held
         }
-        others: dict[str, list[str]] = {}
+        relatives_of: dict[str, list[str]] = {}
         for other, key in related.items():
-            others.setdefault(key, []).append(other)
-        return cls(frozenset(keys[0]), frozenset(keys[1]), held, pairs, everyday, related, others)
+            relatives_of.setdefault(key, []).append(other)
+        sides = frozenset(keys[0]), frozenset(keys[1])
+        return cls(*sides, held, pairs, everyday, related, relatives_of)
 
     def spellings(self, key: str) -> list[str]:
-        return [key, *self.others.get(key, ())]
+        return [key, *self.relatives_of.get(key, ())]
 
     def respelled(self, fact: Filed) -> Filed:
         """With the texts' keys in place of their relatives."""
