@@ -8,7 +8,7 @@ from typer import Option
 
 from factwise.cli import options
 from factwise.cli.options import ModelOptions
-from factwise.cli.output import warn
+from factwise.cli.output import progress, warn
 from factwise.errors import FactwiseError, needs_extra
 
 
@@ -22,6 +22,10 @@ def serve(
         list[str] | None, Option(help="A further name under which clients reach this server.")
     ] = None,
     kb: Annotated[Path, Option(help="The team's facts. Made if missing.")] = Path("facts.db"),
+    source: Annotated[
+        list[Path] | None,
+        Option(help="A folder or file of documents to check against. Repeatable."),
+    ] = None,
     model: Annotated[
         list[str] | None, Option(help="One for each task to serve. Left out, nli and qa.")
     ] = None,
@@ -29,7 +33,7 @@ def serve(
     device: options.Device = None,
     exact: options.Exact = False,
 ) -> None:
-    """Start the HTTP API, and a page where a team can teach the model."""
+    """Start the HTTP API, and a page where a team checks answers and keeps its facts."""
     with needs_extra("serving"):
         from factwise.web.guard import Access
         from factwise.web.server import listen, run
@@ -43,9 +47,19 @@ def serve(
 
     from factwise.knowledge.base import KnowledgeBase
     from factwise.web.app import make_app
+    from factwise.web.served import ServedFolder
+    from factwise.web.warm_up import warm_up
 
     with listen(host, port) as listener, KnowledgeBase(kb) as base:
-        app = make_app({task: choice.load(task) for task, choice in by_task.items()}, base, access)
+        with progress("documents") as advance:
+            served = ServedFolder(source or [], lambda _, done, total: advance(done, total))
+        predictors = {task: choice.load(task) for task, choice in by_task.items()}
+        warm_up(predictors)
+        app = make_app(predictors, base, access, served)
         name = f"[{host}]" if ":" in host else host
         warn(f"serving on http://{name}:{listener.getsockname()[1]} with the facts in {kb}")
+        for problem in served.documents.problems:
+            warn(problem)
+        if allow_host and not token:
+            warn("whoever can reach this server by that name can change its facts; set a token")
         run(app, listener)

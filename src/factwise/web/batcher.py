@@ -1,69 +1,52 @@
-"""Gathers the requests that arrive while the model is busy into its next batch."""
+"""Gathers the small requests that arrive while the model is busy into its next batch."""
 
 import asyncio
 from collections import deque
-from collections.abc import Sequence
-from concurrent.futures import Executor
-from dataclasses import dataclass
-from itertools import chain
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
 
-from factwise.errors import FactwiseError
-from factwise.pipelines.runs import AnyPredictor, outcomes
-from factwise.types import Example
+from factwise.web.scheduler import Scheduler
 
-_ROWS_PER_BATCH = 128
-
-Rows = Sequence[Example | FactwiseError]
+_ROWS_PER_BATCH = 64
 
 
-@dataclass(frozen=True)
-class _Job:
-    rows: Rows
-    explain: bool
-    done: asyncio.Future[list[Any]]
+class _Request(NamedTuple):
+    query: Any
+    done: asyncio.Future[Any]
 
 
 class Batcher:
-    """The model runs in `executor`. All else happens on the event loop."""
+    """`run` gives each query's result or error. All else happens on the event loop."""
 
-    def __init__(self, predictor: AnyPredictor, executor: Executor) -> None:
-        self._predictor, self._executor = predictor, executor
-        self._jobs: deque[_Job] = deque()
+    def __init__(self, run: Callable[[list[Any]], Iterable[Any]], scheduler: Scheduler) -> None:
+        self._run, self._scheduler = run, scheduler
+        self._requests: deque[_Request] = deque()
         self._worker: asyncio.Task[None] | None = None
 
-    async def predict(self, rows: Rows, *, explain: bool) -> list[Any]:
-        """Each row's result or error."""
-        job = _Job(rows, explain, asyncio.get_running_loop().create_future())
-        self._jobs.append(job)
+    async def predict(self, query: Any) -> Any:
+        request = _Request(query, asyncio.get_running_loop().create_future())
+        self._requests.append(request)
         if self._worker is None or self._worker.done():
             self._worker = asyncio.create_task(self._work())
-        return await job.done
+        return await request.done
 
     async def _work(self) -> None:
-        while self._jobs:
-            jobs = [self._jobs.popleft()]
-            while self._jobs and sum(len(job.rows) for job in jobs) < _ROWS_PER_BATCH:
-                jobs.append(self._jobs.popleft())
-            for explain in (False, True):
-                if own := [job for job in jobs if job.explain == explain]:
-                    await self._finish(own)
+        while size := min(len(self._requests), _ROWS_PER_BATCH):
+            batch = [self._requests.popleft() for _ in range(size)]
+            if awaited := [request for request in batch if not request.done.cancelled()]:
+                await self._finish(awaited)
 
-    async def _finish(self, jobs: list[_Job]) -> None:
+    async def _finish(self, batch: list[_Request]) -> None:
+        queries = [request.query for request in batch]
         try:
-            results = await asyncio.wrap_future(self._executor.submit(self._run, jobs))
+            results = await self._scheduler.in_turns(lambda: list(self._run(queries)))
         except Exception as error:
-            if len(jobs) > 1:  # Only the request that caused it should fail.
-                for job in jobs:
-                    await self._finish([job])
-            elif not jobs[0].done.cancelled():
-                jobs[0].done.set_exception(error)
+            if len(batch) > 1:  # Only the request that caused it should fail.
+                for request in batch:
+                    await self._finish([request])
+            elif not batch[0].done.cancelled():
+                batch[0].done.set_exception(error)
             return
-        for job, own in zip(jobs, results, strict=True):
-            if not job.done.cancelled():
-                job.done.set_result(own)
-
-    def _run(self, jobs: list[_Job]) -> list[list[Any]]:
-        rows = chain.from_iterable(job.rows for job in jobs)
-        results = outcomes(self._predictor, rows, explain=jobs[0].explain)
-        return [[next(results)[1] for _ in job.rows] for job in jobs]
+        for request, result in zip(batch, results, strict=True):
+            if not request.done.cancelled():
+                request.done.set_result(result)

@@ -1,62 +1,104 @@
 """The routes that show and change facts. A change is on disk before its reply is sent."""
 
-import re
-import tempfile
-from pathlib import Path
+from threading import Lock
 from typing import Annotated
 
-from fastapi import APIRouter, HTTPException, Query, Request
-from fastapi.concurrency import run_in_threadpool
+from cachetools import LRUCache
+from fastapi import APIRouter, HTTPException, Query
 
-from factwise.errors import FactwiseError
-from factwise.files.lines import GZIP_MAGIC
-from factwise.knowledge.base import KnowledgeBase, hidden_among, hidden_texts
-from factwise.knowledge.records import report_json
-from factwise.types import Fact, fact_json
-from factwise.web.bodies import FactRequest, HideRequest
+from factwise.knowledge import browsing
+from factwise.knowledge.base import KnowledgeBase, hidden_texts
+from factwise.knowledge.records import StoredFact
+from factwise.types import fact_json
+from factwise.web import schemas
+from factwise.web.bodies import FactRequest, HideRequest, SourceRequest
 from factwise.web.replies import Reply
+from factwise.web.unknown_fields import WarningRoute
 
-_UPLOAD = {
-    "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
-}
-_LONGEST_NAME = 60
+MAX_RESTORABLE_FACTS = 200_000
 _MOST_LISTED = 1_000_000
+_LAST_OFFSET = 1_000_000_000
+
+
+class Trash:
+    """The latest deletions, by a fact's id or a source's name, until the server stops."""
+
+    def __init__(self) -> None:
+        self._facts: LRUCache[int | str, list[StoredFact]] = LRUCache(MAX_RESTORABLE_FACTS, len)
+        self._lock = Lock()
+
+    def keep(self, key: int | str, facts: list[StoredFact]) -> None:
+        with self._lock:
+            self._facts.pop(key, None)
+            if len(facts) <= MAX_RESTORABLE_FACTS:
+                self._facts[key] = facts
+
+    def restore(self, key: int | str, kb: KnowledgeBase) -> int:
+        with self._lock:
+            if key not in self._facts:
+                raise HTTPException(404, "this was not deleted here, or too long ago to be undone")
+            restored = browsing.restore(kb, self._facts[key])
+            del self._facts[key]
+            return restored
 
 
 def fact_routes(kb: KnowledgeBase) -> APIRouter:
-    router = APIRouter(tags=["facts"])
+    router = APIRouter(tags=["facts"], route_class=WarningRoute)
+    trash = Trash()
 
-    @router.get("/facts")
+    @router.get("/facts", response_model=schemas.FactPage)
     def list_facts(
-        term: Annotated[str | None, Query(description="Only the facts about this term.")] = None,
+        term: Annotated[str | None, Query(description="Its last word may be unfinished.")] = None,
+        source: str | None = None,
+        offset: Annotated[int, Query(ge=0, le=_LAST_OFFSET)] = 0,
         limit: Annotated[int, Query(ge=0, le=_MOST_LISTED)] = 100,
     ) -> Reply:
-        """Newest first. `more` says whether the limit left some out."""
-        facts = kb.search(term or None, limit=limit + 1)
-        hidden = hidden_among(kb, facts)
-        listed = [{**fact_json(fact), "hidden": fact in hidden} for fact in facts[:limit]]
-        return Reply({"facts": listed, "more": len(facts) > limit})
+        """Newest first. `total` counts all that match, and `more` says whether others follow."""
+        page = browsing.page(kb, term=term, source=source or None, offset=offset, limit=limit)
+        listed = [{**fact_json(fact), "hidden": fact in page.hidden} for fact in page.facts]
+        return Reply({"facts": listed, "more": offset + limit < page.total, "total": page.total})
 
-    @router.post("/facts", response_model=Fact)
+    @router.post("/facts", response_model=schemas.Added)
     def add_fact(body: FactRequest) -> Reply:
         """Store a fact. The next prediction reads it."""
-        return Reply(fact_json(kb.add(body.text)))
+        present = {"present": True} if browsing.holds(kb, body.text) else {}
+        return Reply({**fact_json(kb.add(body.text)), **present})
 
-    @router.delete("/facts/{id}")
+    @router.get("/facts/sources", response_model=schemas.FactSources)
+    def list_sources() -> Reply:
+        """Where the facts came from, the largest source first."""
+        counts = browsing.sources(kb).items()
+        return Reply({"sources": [{"name": name, "facts": count} for name, count in counts]})
+
+    @router.delete("/facts/sources", response_model=schemas.Removed)
+    def remove_source(name: str) -> Reply:
+        """Delete all the facts from a source."""
+        if not (taken := browsing.take(kb, source=name)):
+            raise HTTPException(404, "name: no fact has this source")
+        trash.keep(name, taken)
+        return Reply({"removed": len(taken)})
+
+    @router.post("/facts/sources/restore", response_model=schemas.Restored)
+    def restore_source(body: SourceRequest) -> Reply:
+        """Undo the removal of a source."""
+        return Reply({"restored": trash.restore(body.name, kb)})
+
+    @router.patch("/facts/{id}", response_model=schemas.Stored)
+    def edit_fact(id: int, body: FactRequest) -> Reply:
+        """Give a fact a new text. It keeps its id and source, and is switched on."""
+        return Reply(fact_json(kb.edit(id, body.text)))
+
+    @router.delete("/facts/{id}", response_model=schemas.Removed)
     def delete_fact(id: int) -> Reply:
-        if not kb.remove(id):
+        if not (taken := browsing.take(kb, id)):
             raise HTTPException(404, "id: no fact has this id")
+        trash.keep(id, taken)
         return Reply({"removed": 1})
 
-    @router.post("/facts/import", openapi_extra={"requestBody": _UPLOAD})
-    async def import_facts(
-        request: Request,
-        name: Annotated[
-            str, Query(description="Its ending tells the format; it becomes the source.")
-        ],
-    ) -> Reply:
-        """Add all the facts of the file that is the body, or none."""
-        return await run_in_threadpool(_import, kb, name, await request.body())
+    @router.post("/facts/{id}/restore", response_model=schemas.Restored)
+    def restore_fact(id: int) -> Reply:
+        """Undo the deletion of a fact. It gets its id and source back."""
+        return Reply({"restored": trash.restore(id, kb)})
 
     @router.get("/hidden")
     def list_hidden() -> Reply:
@@ -70,17 +112,3 @@ def fact_routes(kb: KnowledgeBase) -> APIRouter:
         return Reply({"text": body.text, "hidden": body.hidden})
 
     return router
-
-
-def _import(kb: KnowledgeBase, name: str, content: bytes) -> Reply:
-    if content.startswith(GZIP_MAGIC):  # It could unpack to far more than a body may hold.
-        raise FactwiseError("body: unpack the file first, or use `factwise kb import`")
-    # The name is only a label: the file lies in a folder of its own.
-    label = re.sub(r"[^\w .()-]", "_", re.split(r"[/\\]", name)[-1])[-_LONGEST_NAME:].strip(". ")
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, label or "upload")
-        path.write_bytes(content)
-        try:
-            return Reply(report_json(kb.import_file(path)))
-        except FactwiseError as error:
-            raise FactwiseError(str(error).replace(str(path), path.name)) from error.__cause__

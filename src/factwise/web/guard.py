@@ -16,11 +16,11 @@ from factwise.errors import FactwiseError
 from factwise.web.replies import refusal
 
 MAX_BODY_BYTES = 16_000_000
+MAX_DOCUMENT_BYTES = 64_000_000
 MAX_WAITING_REQUESTS = 256
 
 _API = ("/v1/", "/health", "/openapi.json")
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([^:\[\]]+))(?::\d*)?")
-_TOO_LARGE = f"the body is over the limit of {MAX_BODY_BYTES:,} bytes; send it in parts"
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -30,11 +30,15 @@ _HEADERS = {
 
 @dataclass(frozen=True)
 class Access:
-    """A `public` server also answers under any IP address, which DNS cannot rebind."""
+    """A `public` server also answers under any IP address, which DNS cannot rebind.
+
+    `sites` are the operator's further names, each with its port if it has one.
+    """
 
     names: frozenset[str] = frozenset(["localhost"])
     token: str | None = None
     public: bool = False
+    sites: frozenset[str] = frozenset()
 
     @classmethod
     def of(cls, host: str, token: str | None, further_names: Sequence[str]) -> "Access":
@@ -46,8 +50,16 @@ class Access:
             )
         if token and not re.fullmatch("[!-~]+", token):
             raise FactwiseError("the token may hold only ASCII letters, digits and marks")
-        names = ["localhost", *further_names, *([host, socket.gethostname()] if public else [])]
-        return cls(frozenset(name.lower() for name in names), token or None, public)
+        sites = frozenset(map(_site, further_names))
+        names = ["localhost", *([host, socket.gethostname()] if public else [])]
+        names += [re.sub(r":\d+$", "", site) for site in sites] + list(further_names)
+        return cls(frozenset(name.lower() for name in names), token or None, public, sites)
+
+    def is_own_origin(self, origin: str | None, host_header: str) -> bool:
+        """A proxy may put its own Host on a request, but leaves the browser's Origin as it is."""
+        return origin is None or any(
+            origin in (f"http://{site}", f"https://{site}") for site in (host_header, *self.sites)
+        )
 
     def knows(self, host_header: str) -> bool:
         if not (match := _HOST.fullmatch(host_header.lower())):
@@ -71,8 +83,8 @@ class Guard:
             nonlocal received
             message = await receive()
             received += len(message.get("body", b""))
-            if received > MAX_BODY_BYTES:
-                raise HTTPException(413, _TOO_LARGE)
+            if received > (limit := _body_limit(scope["path"])):
+                raise HTTPException(413, _too_large(limit))
             return message
 
         async def with_headers(message: Message) -> None:
@@ -93,11 +105,8 @@ class Guard:
             return refusal(403, "this server does not go by that Host; start it with --allow-host")
         if not path.startswith(_API):
             return None
-        own = (None, f"http://{host}", f"https://{host}")
-        if headers.get("origin") not in own or headers.get("sec-fetch-site") in (
-            "cross-site",
-            "same-site",
-        ):
+        is_foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        if is_foreign or not self._access.is_own_origin(headers.get("origin"), host):
             return refusal(403, "pages from other origins may not call this server")
         if token := self._access.token:
             scheme, _, given = headers.get("authorization", "").partition(" ")
@@ -106,13 +115,25 @@ class Guard:
             ):
                 cause = "send the server's token as `Authorization: Bearer TOKEN`"
                 return refusal(401, cause, {"WWW-Authenticate": "Bearer"})
-        if (length := headers.get("content-length", "")).isdecimal() and int(
-            length
-        ) > MAX_BODY_BYTES:
-            return refusal(413, _TOO_LARGE)
+        length = headers.get("content-length", "")
+        if length.isdecimal() and int(length) > _body_limit(path):
+            return refusal(413, _too_large(_body_limit(path)))
         if self._waiting >= MAX_WAITING_REQUESTS and path.startswith("/v1/"):
             return refusal(503, f"{MAX_WAITING_REQUESTS} requests are waiting already; try again")
         return None
+
+
+def _site(name: str) -> str:
+    """As an Origin has it, also where the operator pasted a whole address."""
+    return re.sub(r"^https?://|(:443|:80)?(/.*)?$", "", name.lower())
+
+
+def _body_limit(path: str) -> int:
+    return MAX_DOCUMENT_BYTES if path == "/v1/uploads" else MAX_BODY_BYTES
+
+
+def _too_large(limit: int) -> str:
+    return f"the body is over the limit of {limit:,} bytes; send it in parts"
 
 
 def _address(name: str) -> IPv4Address | IPv6Address | None:

@@ -1,13 +1,20 @@
 """The listening socket, and uvicorn on it."""
 
+import asyncio
+import os
 import socket
+import sys
 
 import uvicorn
 from fastapi import FastAPI
 
 from factwise.errors import FactwiseError
+from factwise.web.scheduler import Scheduler
 
-_SECONDS_TO_FINISH = 10
+_SECONDS_TO_FINISH = 1
+_INTERRUPTED = 130
+# How long a thread that parses a large file may keep the interpreter from a small request.
+_SWITCH_SECONDS = 0.001
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -24,7 +31,20 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def run(app: FastAPI, listener: socket.socket) -> None:
+    scheduler: Scheduler = app.state.scheduler
+
+    class Server(uvicorn.Server):
+        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+            asyncio.get_running_loop().call_later(_SECONDS_TO_FINISH, scheduler.close)
+            await super().shutdown(sockets)
+
+    sys.setswitchinterval(_SWITCH_SECONDS)
     config = uvicorn.Config(
-        app, log_level="warning", ws="none", timeout_graceful_shutdown=_SECONDS_TO_FINISH
+        app, log_level="warning", ws="none", timeout_graceful_shutdown=2 * _SECONDS_TO_FINISH
     )
-    uvicorn.Server(config).run([listener])
+    try:
+        Server(config).run([listener])
+    finally:
+        # Python cannot wind down safely around a thread that is inside a model or a parser.
+        if not scheduler.join(_SECONDS_TO_FINISH):
+            os._exit(_INTERRUPTED)
