@@ -12,6 +12,7 @@ YAML = {
     "keys": f"# Ours\nKestrel: {K}\nDRI: {D}\n",
     "keyed entries": f"Kestrel:\n  definition: {K}\nDRI:\n  description: {D}\n",
     "other fields": f"Kestrel:\n  text: {K}\n  owner: Ann\nDRI:\n  stands_for: {D}\n",
+    "senses": f"- term: Kestrel\n  definitions:\n  - {{text: {K}, source: Ann}}\n- term: DRI\n  definitions: [{D}]\n",
     "ids": f"kestrel:\n  name: Kestrel\n  def: {K}\nx1:\n  term: DRI\n  def: {D}\n",
     "wrapped": f"title: Ours\ndescription: Words of the team\nterms:\n- {{name: Kestrel, description: {K}}}\n- {{Term: DRI, Meaning: {D}}}\n",
     "wrapped keys": f"version: 2\nglossary:\n  Kestrel: {K}\n  DRI: {D}\n",
@@ -32,6 +33,7 @@ MARKDOWN = {
     "two tables": f"## Systems\n\n|Term|Definition|\n|-|-|\n|Kestrel|{K}|\n\n|Acronym|Stands for|\n|-|-|\n|DRI|{D}|\n\n## Notes\n\nAsk Ann.\n",
     "headings": f"# Ours\n\nRead this first.\n\n## Kestrel\n\nthe job that\nfiles invoices\n\nSee also: DRI\n\n## DRI\n{D}\n",
     "letters": f"---\ntitle: Glossary\n---\n## K\n### Kestrel\n{K}\n## D\n### DRI\n{D}\n## Thanks\nTo all who helped.\n",
+    "dictionary": f"## Kestrel {{#k}}\n\n*noun*\n\n{K}\n## DRI\n- {D}\n",
     "underlined": f"Kestrel\n-------\n{K}\n\nDRI\n---\n{D}\n",
     "fields": f"## Kestrel\n**Definition:** {K}\n\n**Owner:** Ann\n## DRI\n**Definition:** {D}\n\n**Owner:** Bo\n",
     "definition list": f"Kestrel\n: the job that\n  files invoices\n\nDRI\n\n:   {D}\n",
@@ -142,6 +144,21 @@ def test_a_definition_keeps_the_list_that_it_leads_into():
         "Leave: One of: sick days; holidays",
         "Bucket (AWS): Short for this: a store.",
     ]
+
+
+def test_a_word_that_could_be_a_label_is_a_term_among_terms():
+    facts = ["en: a dash width", "term: a period of study", "note: a written debt"]
+    assert read("a.yml", "\n".join(facts)).facts == facts
+    facts.append("lid: a top")
+    assert read("a.md", "".join(f"- {fact}\n" for fact in facts)).facts == facts
+
+
+def test_long_entries_in_alphabetical_order_are_a_glossary():
+    content = "".join(
+        f"## {name}\nA bird.\n\nIt flies.\n\nIt sings.\n" for name in ["Auk", "Jay", "Owl", "Tit"]
+    )
+    facts, skipped, _ = read("a.md", content)
+    assert (facts[0], len(facts), skipped.total()) == ("Auk: A bird.", 4, 8)
 
 
 def test_fields_and_columns_can_be_named():

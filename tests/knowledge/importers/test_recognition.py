@@ -45,6 +45,7 @@ POLICY = (
             for mark in ("\t", ",", ", ", ";", "|", "    ")
         ),
         ("a.txt", "Name,Role\nAnn Lee,clerk\nBo Diaz,cook\n", "a table"),
+        ("a.txt", "Ann Lee 52000\nBo Diaz $61,000\n", "a table"),
         ("a.py", "import os\n\ndef main():\n    print(os.name)\n\nmain()\n", "code"),
         ("a.ini", "[server]\nport=80\nhost=a\n", "settings"),
         ("a.yml", "services:\n  web:\n    image: nginx\n    ports: ['80:80']\n", "settings"),

@@ -17,6 +17,7 @@ from factwise.knowledge.importers.nested_fields import (
     is_language,
     texts_of,
     unmarked,
+    with_plain_senses,
     word_count,
 )
 from factwise.knowledge.importers.options import Options
@@ -84,10 +85,13 @@ class _Walk:
                 yield from self.node(item, key, is_item=True)
         elif isinstance(node, str):
             yield from self._text(node, key)
-        elif any(is_english(name) for name, _ in node.pairs):
+        elif any(
+            is_english(n) and (key or is_item or not isinstance(v, str)) for n, v in node.pairs
+        ):
             yield from self._translations(node, key, is_item)
         else:
-            yield from self._entry(node, key, is_item) or self._group(node, is_item)
+            node = with_plain_senses(node)
+            yield from self._entry(node, key, is_item) or self._group(node, key, is_item)
 
     def _text(self, text: str, key: str) -> Iterator[Record]:
         words = word_count(text)
@@ -149,7 +153,7 @@ class _Walk:
             elif value:
                 yield statements.unread("field", name)
 
-    def _group(self, node: Fields, is_item: bool) -> Iterator[Record]:
+    def _group(self, node: Fields, key: str, is_item: bool) -> Iterator[Record]:
         names = [plain_name(name) for name, _ in node.pairs]
         has_lists = any(holds_entries(*pair) for pair in node.pairs)
         is_flat = all(isinstance(value, str) for _, value in node.pairs)
@@ -157,7 +161,9 @@ class _Walk:
             self.keys.update({name: 1 for name, value in node.pairs if isinstance(value, str)})
         # An entry that lacks a part must not become the fact "term: Osprey".
         own_fields = {*self._term_fields, *DEFINITION_FIELDS, "slug", "id"} if is_item else set()
-        is_entry = not own_fields.isdisjoint(names) or ("term" in names and len(names) < 4)
+        is_entry = not own_fields.isdisjoint(names) or (
+            "term" in names and len(names) < (4 if key else 2)
+        )
         for plain, (name, value) in zip(names, node.pairs, strict=True):
             if holds_entries(name, value):
                 yield from self.node(value, name)

@@ -24,6 +24,20 @@ def texts_of(node: Tree) -> list[str] | None:
     return [text for text in texts if text.strip()] if len(texts) == len(items) else None
 
 
+def with_plain_senses(entry: Fields) -> Fields:
+    """A term's `definitions` may be mappings, whose further fields then count as the entry's."""
+    fields = dict(entry.pairs)
+    items = fields.get("definitions")
+    if not isinstance(items, list) or not fields.keys() & {"term", "word"}:
+        return entry
+    inner = [pair for item in items if isinstance(item, Fields) for pair in item.pairs]
+    names = {*DEFINITION_FIELDS, "text"}
+    senses = [item for item in items if not isinstance(item, Fields)]
+    senses += [value for name, value in inner if name in names]
+    own = [(name, senses if value is items else value) for name, value in entry.pairs]
+    return Fields(own + [pair for pair in inner if pair[0] not in names])
+
+
 def is_group_name(name: str) -> bool:
     return plain_name(name) in _GROUPS
 

@@ -15,6 +15,10 @@ _ASIDE = re.compile(
     r"|further reading|contributing|installation|how to .*|.*\?",
     re.IGNORECASE,
 )
+_PART_OF_SPEECH = re.compile(
+    r"\(?(?:noun|verb|adjective|acronym|abbreviation)\)?\.?", re.IGNORECASE
+)
+_HEADING_ID = re.compile(r" ?\{#[\w-]+\}$")
 _DEFINITION_LABEL = re.compile("definition|meaning|description", re.IGNORECASE)
 
 
@@ -46,7 +50,7 @@ def sections_of(elements: Iterable[Element], source: str, *, is_glossary: bool) 
     sections = [Section(is_in_glossary=is_glossary)]
     above = sections[:1]
     for element in elements:
-        text = " ".join(element.traced.text.split())
+        text = _HEADING_ID.sub("", " ".join(element.traced.text.split()))
         if element.kind != "heading":
             sections[-1].elements += [element] if text else []
             continue
@@ -71,19 +75,24 @@ def _mark_asides(sections: list[Section]) -> None:
     """A label that comes under many headings, such as "Owner", is a field of their entries."""
     uses = Counter(term for section in sections for term in {line.term for line in section.lines})
     for section in sections:
+        terms = {line.term for line in section.lines if line.term}
+        own = [term for term in terms if uses[term] == 1 and not _ASIDE.fullmatch(term)]
         for line in section.lines:
-            if not line.term or line.mark == "list":
+            is_field = uses[line.term] > max(1, len(sections) // 3) or _ASIDE.fullmatch(line.term)
+            # In a list of entries, even "Note" is a term.
+            is_listed = len(own) > 2 and line.element.kind == "item" and line.element.level == 1
+            if _PART_OF_SPEECH.fullmatch(line.whole):
+                line.mark = "aside"
+            elif not line.term or line.mark == "list" or is_listed:
                 continue
-            if (
+            elif (
                 _DEFINITION_LABEL.fullmatch(line.term)
                 and line is section.lines[0]
                 and section.title
             ):
                 line.term, line.mark = "", ""
-            elif _ASIDE.fullmatch(line.term) or uses[line.term] > max(1, len(sections) // 3):
-                # Two groups may each have their own sense of a term, so a list keeps it.
-                is_sense = len(section.lines) > 6 and not _ASIDE.fullmatch(line.term)
-                line.term, line.mark = (line.term, line.mark) if is_sense else ("", "aside")
+            elif is_field:
+                line.term, line.mark = "", "aside"
 
 
 def _mark_terms(sections: list[Section]) -> None:

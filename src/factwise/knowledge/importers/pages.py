@@ -35,7 +35,7 @@ def read_page(file: InputFile, options: Options, *, is_html: bool) -> Iterator[R
         found = [(s, block) for s in sections for block in _blocks(s, text, options)]
     except (UnreadableError, FactwiseError) as error:
         raise file_error(file.path, str(error)) from None
-    is_glossary = _is_glossary([block for _, block in found])
+    is_glossary = _is_glossary([block for _, block in found]) or _is_alphabetical(sections)
     records: list[Record] = []
     for section, block in found:
         records += (
@@ -53,13 +53,19 @@ def _is_glossary(blocks: list[Found]) -> bool:
     return 2 * sum(is_prose[introduction:]) <= len(is_prose) - introduction
 
 
+def _is_alphabetical(sections: list[Section]) -> bool:
+    terms = [section.title.casefold() for section in sections if section.is_term]
+    return len(terms) > 3 and sum(a <= b for a, b in pairwise(terms)) >= 0.9 * (len(terms) - 1)
+
+
 def _why_nothing(sections: list[Section], columns: list[str]) -> str:
     are_rows = [line.element.kind == "row" for section in sections for line in section.lines]
     remedy = SUGGEST
     if columns and 2 * sum(are_rows) >= len(are_rows):
         names = excerpt(", ".join(columns), 80)
         remedy = f"its columns are {names}: name the ones to use with --term and --definition"
-    return f"seems to be a document, not a glossary; {remedy}, or --format text takes each line"
+    formats = "--format markdown or html takes its headings as terms, and --format text its lines"
+    return f"seems to be a document, not a glossary; {remedy}; {formats}"
 
 
 def _blocks(section: Section, source: str, options: Options) -> Iterator[Found]:
@@ -90,7 +96,8 @@ def _listed(section: Section, source: str) -> Found:
 def _defined(section: Section) -> Iterator[Found]:
     """The first paragraph defines the heading. What follows may be the page's foot."""
     lines = [line for line in section.lines if line.mark != "aside"]
-    senses = lines[:1] + [line for line in lines[1:] if line.mark == "list"]
+    are_items = all(line.element.kind == "item" for line in lines)
+    senses = lines[:1] + [line for line in lines[1:] if are_items or line.mark == "list"]
     texts = [
         line.text if line.term in ("", section.title) or line.mark == "sentence" else line.whole
         for line in senses

@@ -19,6 +19,7 @@ _CODE = re.compile(
     re.VERBOSE,
 )
 _NUMBER = re.compile(r"\W{0,2}\d[\d.,/: -]*\W?")
+_NAME_AND_NUMBER = re.compile(r"((?:[A-Z][\w'.-]* ){0,3}[A-Z][\w'.-]*) (\W?\d[\d,.]*)")
 _FINISHED = re.compile(r"[.!?]\W{0,3}$")
 _WRAP_WIDTHS = range(50, 121)
 
@@ -56,6 +57,7 @@ def _first_row(lines: Sequence[str]) -> list[str] | None:
     """The first row's cells, if most lines have as many."""
     splits = [(row.separator, list(row.cells)) for row in line_splits(lines)]
     splits += [("  ", re.split(r"\s{2,}", line.strip())) for line in lines]
+    splits += [("  ", [*row.groups()]) for row in map(_NAME_AND_NUMBER.fullmatch, lines) if row]
     splits = [(mark, cells) for mark, cells in splits if len(cells) > 1 and all(cells[:2])]
     for shape, count in Counter((mark, len(cells)) for mark, cells in splits).most_common():
         rows = [cells for mark, cells in splits if (mark, len(cells)) == shape]
