@@ -218,6 +218,11 @@ def test_csv_as_spreadsheets_save_it(separator, quoting):
     assert_offsets_hold(document)
 
 
+def test_csv_with_a_header_of_two_rows():
+    text = "Fleet,Price,\nBoat,Day,Night\nPunt,30,40\n"
+    assert passages("a.csv", text) == ["Fleet Boat: Punt; Price Day: 30; Price Night: 40."]
+
+
 def test_csv_without_a_header_keeps_its_first_row():
     assert passages("a.csv", "Punt,30\nCanoe,14\n") == ["Punt; 30.", "Canoe; 14."]
 

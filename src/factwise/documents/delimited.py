@@ -41,11 +41,22 @@ def delimited_elements(text: str) -> Iterator[Element]:
         title = Traced.joined(part for cell in cells for part in (cell, " "))
         yield Element("paragraph", title) if number else Element("heading", title, TITLE)
     columns = [tidied(cell).text for cell in head[first][0]] if head else []
-    if len(head) - first < 2 or (widest < 3 and any(map(_is_value, columns))):
+    below = [[tidied(cell).text for cell in cells] for cells, _ in head[first + 1 : first + 3]]
+    if len(below) == 2 and _is_group_row(columns, *below):
+        groups = accumulate(columns, lambda group, own: own or group)
+        columns = [f"{group} {name}".strip() for group, name in zip(groups, below[0], strict=True)]
+        first += 2
+    elif len(head) - first < 2 or (widest < 3 and any(map(_is_value, columns))):
         columns = []
     for cells, span in chain(head[first:], records):
         if [cell.text for cell in map(tidied, cells[: len(columns) or None])] != columns:
             yield row(columns, cells, span=span)
+
+
+def _is_group_row(groups: list[str], names: list[str], values: list[str]) -> bool:
+    """A spreadsheet saves a cell that spans several columns' names as one text, then blanks."""
+    is_spanning = len(groups) == len(names) and not all(groups[1:]) and all(names)
+    return is_spanning and not any(map(_is_value, names)) and any(map(_is_value, values))
 
 
 def _is_value(cell: str) -> bool:
