@@ -43,7 +43,7 @@ def delimited_elements(text: str) -> Iterator[Element]:
     columns = [tidied(cell).text for cell in head[first][0]] if head else []
     below = [[tidied(cell).text for cell in cells] for cells, _ in head[first + 1 : first + 3]]
     if len(below) == 2 and _is_group_row(columns, *below):
-        groups = accumulate(columns, lambda group, own: own or group)
+        groups: Iterator[str] = accumulate(columns, lambda group, own: own or group)
         columns = [f"{group} {name}".strip() for group, name in zip(groups, below[0], strict=True)]
         first += 2
     elif len(head) - first < 2 or (widest < 3 and any(map(_is_value, columns))):

@@ -11,6 +11,7 @@ from factwise.documents.outline import blocks_of
 from factwise.documents.pdf.flow import usual_leading
 from factwise.documents.pdf.lines import lines_of
 from factwise.documents.pdf.margins import without_margins
+from factwise.documents.pdf.markers import with_markers
 from factwise.documents.pdf.pages import pages_of
 from factwise.documents.pdf.paragraphs import elements_of
 from factwise.documents.pdf.tables import with_tables
@@ -21,7 +22,7 @@ _PAGES_NAMED = 10
 def read_pdf(data: bytes) -> ParsedDocument:
     pages, unread = [], []
     for page in pages_of(data):
-        pages.append(lines_of(page))
+        pages.append(with_markers(lines_of(page)))
         if page.is_unread:
             unread.append(page.number + 1)
     if unread and all(number in unread or not lines for number, lines in enumerate(pages, start=1)):

@@ -9,16 +9,13 @@ from functools import cached_property
 from itertools import pairwise
 
 from factwise.documents.pdf.pages import Box, Page, Word
-from factwise.text.wrapping import BULLETS, LIST_MARKER
 
 _BOLD = re.compile(r"(?i)bold|black|heavy|demi|-medi\b|[a-z]bx|-b$")
 _ITALIC = re.compile(r"(?i)ital|oblique|-(?:bold)?it$")
 _MONOSPACED = re.compile(r"(?i)mono|courier|consol|menlo|cmtt")
-_SYMBOLS = re.compile(r"(?i)symbol|dings|dingbats")
-_SIGNS = "<>≤≥≈~=+±−×$€£"  # noqa: RUF001
 
 # Distances are in ems, but for a rule's thickness.
-_NARROWEST_SPACE, _CELL_GAP, WIDEST_SPACE, _MARKER_GAP = 0.18, 0.8, 2.5, 3.5
+_NARROWEST_SPACE, _CELL_GAP, WIDEST_SPACE = 0.18, 0.8, 2.5
 _THICKEST_RULE = 3.0
 _CODE_SIZE = 0.8
 
@@ -130,7 +127,6 @@ def lines_of(page: Page) -> list[Line]:
     runs = list(_runs(page.words))
     starts = _cell_starts(runs)
     lines = [Line(words, sheet) for run in runs for words in _parted(run, sheet, starts)]
-    lines = _with_markers(lines)
     if page.aslant:
         lines.append(
             Line([Word(text, 0, 0, 0, 1, "") for text in page.aslant], sheet, is_aslant=True)
@@ -184,57 +180,6 @@ def _parted(run: list[Word], sheet: Sheet, starts: set[Word]) -> Iterator[list[W
             yield run[first:stop]
             first = stop
     yield run[first:]
-
-
-def _with_markers(lines: list[Line]) -> list[Line]:
-    """A marker that stands alone joins the line to its right, whenever either was drawn."""
-    by_height = sorted(lines, key=lambda line: line.baseline)
-    joined = set()
-    for line in lines:
-        first, *rest = line.words
-        if line.marker or line in joined:
-            continue
-        if rest and _is_marker(first, rest[0]):
-            line.marker, line.words = first, rest
-        elif dot := line.sheet.dot_before(first):
-            line.marker = first._replace(text="•", left=dot.left, right=dot.right)
-        elif not rest and len(first.text) < 12 and (item := _item_of(line, by_height)):
-            item.marker = first
-            joined.add(line)
-    return [line for line in lines if line not in joined]
-
-
-def _item_of(alone: Line, by_height: list[Line]) -> Line | None:
-    word = alone.words[0]
-    low, high = (
-        bisect_left(
-            by_height, alone.baseline + side * alone.size / 2, key=lambda line: line.baseline
-        )
-        for side in (-1, 1)
-    )
-    level = by_height[low : min(high, low + 50)]
-    item = min(
-        (line for line in level if line.left > word.left), key=lambda line: line.left, default=None
-    )
-    if not item or item.marker or not _is_marker(word, item.words[0]):
-        return None
-    # A dash or a tick between two cells is a cell itself.
-    is_cell = word.text[0] in "-–✓✔" and any(line.left < word.left for line in level)
-    is_near = item.left - word.right < _MARKER_GAP * item.size
-    return (
-        item
-        if is_near and not is_cell and not alone.sheet.has_border(word, item.words[0])
-        else None
-    )
-
-
-def _is_marker(word: Word, following: Word) -> bool:
-    if len(word.text) > 1:
-        return LIST_MARKER.match(f"{word.text} {following.text}") is not None
-    if word.text in f"{BULLETS}-–*\x7f" or "\ue000" <= word.text <= "\uf8ff":
-        return True
-    is_symbol = _SYMBOLS.search(word.font) and word.text not in _SIGNS
-    return word.font != following.font and bool(is_symbol or word.text == "o")
 
 
 def _between(boxes: list[Box], top: float, bottom: float) -> list[Box]:
