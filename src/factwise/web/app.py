@@ -12,6 +12,7 @@ from factwise.errors import FactwiseError, StoreError
 from factwise.knowledge.base import KnowledgeBase
 from factwise.pipelines.runs import AnyPredictor
 from factwise.types import Task
+from factwise.web.curation import curation_routes
 from factwise.web.departures import CancelOnDeparture
 from factwise.web.fact_files import fact_file_routes
 from factwise.web.facts import fact_routes
@@ -42,6 +43,7 @@ def make_app(
         document_routes(library, scheduler),
         fact_file_routes(kb, scheduler),
         fact_routes(kb),
+        curation_routes(kb, predictors, library, scheduler),
     ):
         app.include_router(router, prefix="/v1", responses=refusals)
     app.include_router(page_routes())

@@ -35,8 +35,10 @@ class Library:
             MAX_UPLOADED_CHARACTERS, lambda own: _CHARACTERS_PER_UPLOAD + len(own[1].text)
         )
 
-    async def refresh(self) -> None:
-        await self.served.current(self._scheduler)
+    async def refresh(self, choice: SourceChoice | None = None) -> None:
+        """Bring the served documents up to date, unless the request does not read them."""
+        if choice is None or self._reads_served(choice):
+            await self.served.refresh(self._scheduler)
 
     def add(self, name: str, content: bytes) -> dict[str, Any]:
         with blamed_on_file(name):
@@ -53,14 +55,14 @@ class Library:
             "problems": [f"{name}: {warning}" for warning in document.warnings],
         }
 
-    def reads_served(self, choice: SourceChoice) -> bool:
+    def _reads_served(self, choice: SourceChoice) -> bool:
         if choice.served is None:
             return self.served.is_named and choice.sources is None and choice.uploads is None
         return choice.served
 
     def chosen(self, choice: SourceChoice) -> Sources | None:
         """What a request names. The served documents alone keep the index that they have."""
-        reads_served = self.reads_served(choice)
+        reads_served = self._reads_served(choice)
         if not reads_served and not choice.uploads:
             given: Sources | None = choice.sources
             return given

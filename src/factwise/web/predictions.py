@@ -50,8 +50,8 @@ class Predictions:
         if sources is not None and size <= _SMALL_BYTES and not body.explain:
             result = await self._batchers[task].predict(query_of(body, sources))
         else:
-            if sources is None and self._library.reads_served(body):
-                await self._library.refresh()
+            if sources is None:
+                await self._library.refresh(body)
             sources, run = self._sources(body), _runner(type(body))
             result = await self._scheduler.in_turns(
                 lambda: next(run(predictor, [query_of(body, sources)], explain=body.explain)), size

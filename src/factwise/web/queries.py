@@ -5,15 +5,14 @@ from typing import Any
 from pydantic import ValidationError
 
 from factwise.errors import FactwiseError, first_problem
+from factwise.pipelines.answerer import search_of
 from factwise.pipelines.inputs import (
-    Response,
     checked_claim,
     checked_pair,
     checked_question,
     checked_response,
-    checked_search,
 )
-from factwise.types import Example, as_json
+from factwise.types import as_json
 from factwise.web.bodies import BatchRequest, PairRow, QuestionRow, ResponseRow, Row, SourceChoice
 from factwise.web.library import by_name
 
@@ -33,7 +32,7 @@ def ignored_sources(row: Row) -> list[str]:
     return [f"the field {name!r} {cause}" for name in given] if own_text(row) is not None else []
 
 
-def query_of(row: Row, sources: Any) -> Example | Response:
+def query_of(row: Row, sources: Any) -> Any:
     if isinstance(row, ResponseRow):
         if sources is None:
             raise FactwiseError("sources: Field required")
@@ -45,8 +44,7 @@ def query_of(row: Row, sources: Any) -> Example | Response:
     assert isinstance(row, QuestionRow)
     if row.context is not None:
         return checked_question(row.question, row.context, row.facts)
-    texts = {name: str(own) for name, own in by_name(_required(sources, "context")).items()}
-    return checked_search(row.question, texts, row.facts)
+    return search_of(row.question, _required(sources, "context"), row.facts)
 
 
 def batch_row(kind: type[Row], given: object, batch: BatchRequest) -> Row | FactwiseError:

@@ -4,6 +4,9 @@ from typing import Generic, TypeVar
 
 from pydantic import BaseModel, Field
 
+from factwise.curation.results import FindingKind, SuggestionKind
+from factwise.types import Evidence, Fact
+
 Result = TypeVar("Result")
 
 
@@ -84,3 +87,39 @@ class ServedDocuments(Warned):
     names: list[str]
     total: int
     problems: list[str] = Field(description="The files and pages that could not be read.")
+
+
+class Dismissible(BaseModel):
+    key: str = Field(description="For `POST /v1/dismissed`.")
+
+
+class Suggestion(Dismissible):
+    text: str
+    kind: SuggestionKind
+    term: str
+    evidence: Evidence
+
+
+class Unexplained(Dismissible):
+    term: str
+    count: int
+    evidence: Evidence
+
+
+class Suggested(Warned):
+    suggestions: list[Suggestion]
+    unexplained: list[Unexplained]
+    known: int = Field(description="How many were left out as stored, hidden or dismissed.")
+
+
+class Conflict(Dismissible):
+    kind: FindingKind
+    facts: list[Fact]
+    score: float
+    term: str | None
+
+
+class Conflicts(Warned):
+    conflicts: list[Conflict]
+    facts: int = Field(description="How many were compared.")
+    unjudged: int = Field(description="The unlikelier pairs, which the model did not read.")

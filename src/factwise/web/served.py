@@ -23,7 +23,7 @@ class ServedFolder:
         self._state = self._look()
         self.documents = self._read(progress) if paths else Documents({})
         self._next_look = 0.0
-        self._refresh: asyncio.Task[None] | None = None
+        self._updating: asyncio.Task[None] | None = None
 
     @property
     def is_named(self) -> bool:
@@ -37,12 +37,11 @@ class ServedFolder:
             lines = [line.removeprefix(f"{root}{os.sep}") for line in lines]
         return lines
 
-    async def current(self, scheduler: Scheduler) -> Documents:
+    async def refresh(self, scheduler: Scheduler) -> None:
         if self._paths and monotonic() >= self._next_look:
-            if self._refresh is None or self._refresh.done():
-                self._refresh = asyncio.create_task(scheduler.beside(self._update))
-            await asyncio.shield(self._refresh)  # It is for all, whoever leaves.
-        return self.documents
+            if self._updating is None or self._updating.done():
+                self._updating = asyncio.create_task(scheduler.beside(self._update))
+            await asyncio.shield(self._updating)  # It is for all, whoever leaves.
 
     def _update(self) -> None:
         start = monotonic()

@@ -139,3 +139,35 @@ def test_a_table_is_previewed_imported_replaced_and_removed(page, url, kb, pictu
     page.get_by_role("button", name="Undo: terms.csv").click()
     expect(page.locator("#total")).to_have_text("1 fact")
     assert texts(kb) == ["OOS: out of stock"]
+
+
+def test_suggestions_and_conflicts_are_accepted_or_dismissed(page, url, kb, picture):
+    for text in ("A wug is a bird.", "a wug is a bird", "PT: patient", "PT: physical therapist"):
+        kb.add(text)
+    page.goto(url)
+    page.get_by_label("Source text").fill(
+        "Each service level agreement (SLA) names a recovery time objective (RTO).\n\n"
+        + "Ask the CAB before a release. The CAB meets on Monday. Tell the CAB why. " * 2
+    )
+    page.get_by_role("link", name="Review").click()
+    page.get_by_role("button", name="Look for suggestions").click()
+    page.get_by_role("button", name="Look for conflicts").click()
+    suggestions, conflicts = page.locator("#suggestions > li"), page.locator("#conflicts > li")
+    expect(suggestions).to_have_count(2)
+    repeat = conflicts.filter(has_text="wug")
+    expect(repeat).to_contain_text("Say the same")
+    picture("review")
+
+    suggestions.filter(has_text="SLA").first.get_by_role("button", name="Accept").press("Enter")
+    expect(suggestions.first.get_by_role("button", name="Undo")).to_be_focused()
+    suggestions.last.get_by_role("button", name="Dismiss").click()
+    expect(suggestions.last).to_contain_text("dismissed")
+    repeat.get_by_role("button", name="Keep only this: A wug is a bird.", exact=True).click()
+    expect(repeat).to_contain_text("kept, 1 deleted")
+    assert "a wug is a bird" not in texts(kb)
+    assert len(kb.search(source="suggestions")) == 1
+    repeat.get_by_role("button", name="Undo").click()
+    expect(repeat).to_contain_text("Say the same")
+    assert "a wug is a bird" in texts(kb)
+    page.get_by_role("button", name="Look for suggestions").click()
+    expect(page.locator("#suggest-note")).to_contain_text("Nothing new to suggest")
