@@ -5,16 +5,16 @@ from typing import Any
 
 import torch
 
-NLI_PEER = "cross-encoder/nli-deberta-v3-xsmall"
-QA_PEER = "distilbert/distilbert-base-cased-distilled-squad"
 _BATCH, _LONGEST_ANSWER = 32, 30
 
 
 class PairPeer:
-    def __init__(self) -> None:
+    """Given its rows sorted by length, which only makes it faster."""
+
+    def __init__(self, name: str, revision: str) -> None:
         from sentence_transformers import CrossEncoder
 
-        self._model = CrossEncoder(NLI_PEER)
+        self._model = CrossEncoder(name, revision=revision).float()
 
     def __call__(self, rows: Sequence[dict[str, Any]]) -> list[str]:
         order = sorted(
@@ -28,13 +28,13 @@ class PairPeer:
 
 
 class QuestionPeer:
-    """Also sorted by length, which only makes it faster."""
+    """Also sorted by length."""
 
-    def __init__(self) -> None:
+    def __init__(self, name: str, revision: str) -> None:
         from transformers import AutoModelForQuestionAnswering, AutoTokenizer
 
-        self._tokenizer = AutoTokenizer.from_pretrained(QA_PEER)
-        self._model = AutoModelForQuestionAnswering.from_pretrained(QA_PEER)
+        self._tokenizer = AutoTokenizer.from_pretrained(name, revision=revision)
+        self._model = AutoModelForQuestionAnswering.from_pretrained(name, revision=revision)
 
     def __call__(self, rows: Sequence[dict[str, Any]]) -> list[str]:
         order = sorted(
@@ -63,6 +63,3 @@ class QuestionPeer:
             first, last = divmod(int(spans.argmax()), len(inside))
             answers.append(row["context"][encoding.offsets[first][0] : encoding.offsets[last][1]])
         return answers
-
-
-PEERS = {"nli": PairPeer, "qa": QuestionPeer}

@@ -4,10 +4,11 @@ from statistics import fmean
 from typing import Any
 
 from benchmarks.common import examples, save
-from benchmarks.speed import SETS
+from benchmarks.throughput import MNLI, SQUAD
 from factwise.pipelines.runs import PREDICTORS, results
 
-ALONE = 50
+SETS = {"nli": (MNLI, 500), "qa": (SQUAD, 100)}
+ALONE = 30
 
 
 def difference(these: list[Any], those: list[Any]) -> dict[str, float]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from pydantic import ValidationError
 
-_NOT_IN_SLIM = ("accelerate", "torch", "transformers")
+NOT_IN_SLIM = ("accelerate", "matplotlib", "pyarrow", "torch", "transformers")
 
 
 class FactwiseError(Exception):
@@ -44,15 +44,15 @@ def needs_extra(job: str) -> Iterator[None]:
 
 
 @contextmanager
-def needs_torch(job: str) -> Iterator[None]:
+def needs_full_install(job: str) -> Iterator[None]:
     """Around the import of what the slim install lacks."""
     try:
         yield
     except ModuleNotFoundError as error:
-        if (name := (error.name or "").partition(".")[0]) not in _NOT_IN_SLIM:
+        if (name := (error.name or "").partition(".")[0]) not in NOT_IN_SLIM:
             raise
         raise FactwiseError(
-            f"{job} needs {name}, which the slim install lacks; run: pip install factwise"
+            f"{job} needs {name}, which the slim install lacks; run: pip install 'factwise[all]'"
         ) from None
 
 

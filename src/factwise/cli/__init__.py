@@ -3,16 +3,18 @@
 import io
 import logging
 import os
+import signal
 import sys
-from importlib.metadata import version
 from typing import Annotated
 
 import typer
 
 from factwise.cli import analyze, check, curate, evaluate, kb, predict, serve, single, train
+from factwise.cli.options import with_threads
 from factwise.cli.output import warn
-from factwise.errors import FactwiseError
+from factwise.errors import FactwiseError, needs_full_install
 from factwise.runtime.kernels import limit_kernel_caches
+from factwise.runtime.threads import thread_count, use_threads
 
 _INTERRUPTED, _BROKEN_PIPE = 130, 141
 
@@ -27,9 +29,9 @@ for command in (
     analyze.analyze,
     serve.serve,
 ):
-    app.command()(command)
+    app.command()(with_threads(command))
 kb.app.command()(curate.suggest)
-kb.app.command()(curate.review)
+kb.app.command()(with_threads(curate.review))
 app.add_typer(kb.app, name="kb")
 
 
@@ -40,12 +42,17 @@ def _options(
 ) -> None:
     """Entailment and question answering with models that read your facts at run time."""
     if show_version or context.invoked_subcommand is None:
+        from importlib.metadata import version
+
         typer.echo(f"factwise {version('factwise')}" if show_version else context.get_help())
         raise typer.Exit
 
 
 def main() -> None:
     limit_kernel_caches()
+    use_threads(thread_count())  # NumPy and torch know nothing of a container's quota.
+    # As an exception, which removes half-written files on its way.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     logger = logging.getLogger("factwise")
@@ -57,7 +64,8 @@ def main() -> None:
 def run(arguments: list[str]) -> int:
     """Run a command, and return its exit status. Every failure is one line."""
     try:
-        status = app(arguments, prog_name="factwise", standalone_mode=False)
+        with needs_full_install("this command"):
+            status = app(arguments, prog_name="factwise", standalone_mode=False)
         sys.stdout.flush()
     except FactwiseError as error:
         warn(str(error))

@@ -1,10 +1,15 @@
 """Options that several commands share, and the model that they name."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import wraps
+from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
+
+from factwise.runtime.threads import use_threads
 
 if TYPE_CHECKING:
     from factwise.pipelines.runs import AnyPredictor
@@ -12,7 +17,7 @@ if TYPE_CHECKING:
 
 Model = Annotated[
     str | None,
-    Option(help="nli, qa, nli-lite, qa-lite or a model folder. Left out, nli or qa."),
+    Option(help="A shipped model, such as nli-large or qa-lite, or a folder. Left out, nli or qa."),
 ]
 Kb = Annotated[Path | None, Option(help="A knowledge base of your facts, which the model obeys.")]
 Background = Annotated[
@@ -25,6 +30,23 @@ Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Explain = Annotated[bool, Option("--explain", help="Give each fact's effect on the result.")]
 Facts = Annotated[list[str] | None, Option("--fact", help="A fact for this call. Repeatable.")]
 Rows = Annotated[Path, Argument(help="JSON Lines, JSON, CSV, TSV, Parquet or xlsx.")]
+
+
+def with_threads(command: Callable[..., None]) -> Callable[..., None]:
+    """The command with one more option, `--threads`."""
+
+    @wraps(command)
+    def limited(threads: int | None = None, **arguments: object) -> None:
+        if threads:
+            use_threads(threads)
+        command(**arguments)
+
+    about = Option(min=1, max=1024, help="Left out, one for each core within the CPU quota.")
+    option = Parameter(
+        "threads", Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[int | None, about]
+    )
+    limited.__signature__ = Signature([*signature(command).parameters.values(), option])  # type: ignore[attr-defined]
+    return limited
 
 
 @dataclass(frozen=True)

@@ -1,27 +1,28 @@
 """`predict`: a file of rows in, one line for each out."""
 
 import sys
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import nullcontext
-from itertools import islice
+from contextlib import nullcontext, suppress
+from itertools import chain, count
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TextIO
+from typing import Annotated, Any, Literal, TextIO
 
 from typer import Exit, Option
 
 from factwise.cli import options
 from factwise.cli.options import ModelOptions
 from factwise.cli.output import json_line, progress, warn
+from factwise.cli.splitting import Split
 from factwise.errors import FactwiseError, excerpt, file_error
-from factwise.files.atomic import atomic_text
+from factwise.files.atomic import atomic_path, atomic_text, is_stream
 from factwise.files.rows import Row
 
-if TYPE_CHECKING:
-    from factwise.training.distributed import ProcessGroup
-
-_ROWS_PER_TURN = 512
-
 Record = dict[str, Any]
+
+
+class _CutShortError(FactwiseError):
+    """The run ended early, with some rows done."""
 
 
 def predict(
@@ -40,16 +41,16 @@ def predict(
     exact: options.Exact = False,
 ) -> None:
     """Predict every row of a file: premise and hypothesis, or question and context."""
-    if output and output.resolve() in [path.resolve() for path in (file, kb) if path]:
+    inputs = [path.resolve() for path in (file, kb) if path]
+    if output and output.is_file() and output.resolve() in inputs:
         raise file_error(output, "is also an input; choose another name for the output")
     from factwise.cli.rows import RowRunner, parsed
     from factwise.evaluation.official import expects_a_span
     from factwise.evaluation.readers.examples import example_rows, row_id
-    from factwise.training.distributed import ProcessGroup
     from factwise.types import as_json
 
-    group = ProcessGroup(device)
-    runner = RowRunner(ModelOptions(model, kb, background, str(group.device), exact))
+    split = Split(device)
+    runner = RowRunner(ModelOptions(model, kb, background, split.device, exact))
 
     def records(rows: Iterable[Row]) -> Iterator[Record]:
         for row, _, result in runner.run(parsed(rows, labelled=False), explain=explain):
@@ -64,35 +65,43 @@ def predict(
                 result = row.error(f"the {format} format needs a question with an id")
             yield {**record, "error": str(result)}
 
-    rows = example_rows(file)
-    in_order = records(rows) if group.size == 1 else _split(rows, records, group)
-    if not group.leads:
-        for _ in in_order:
-            pass
-        return
-    with atomic_text(output) if output else nullcontext(sys.stdout) as target:
-        faults = _write(in_order, target, official=format != "jsonl")
-    if faults:
+    in_order = split.results(example_rows(file), records)
+    if not split.leads:
+        with suppress(FactwiseError):  # The leader meets it too, and reports it.
+            deque(in_order, maxlen=0)
+    elif _deliver(in_order, output, official=format != "jsonl"):
         raise Exit(1)
 
 
-def _split(
-    rows: Iterator[Row], records: Callable[[Iterable[Row]], Iterator[Record]], group: "ProcessGroup"
-) -> Iterator[Record]:
-    """Every process reads the file, and predicts its share of each turn."""
-    while turn := list(islice(rows, _ROWS_PER_TURN * group.size)):
-        own = range(group.rank, len(turn), group.size)
-        numbered = list(zip(own, records(turn[group.rank :: group.size]), strict=True))
-        yield from (record for _, record in sorted(group.gather(numbered)))
+def _deliver(records: Iterator[Record], output: Path | None, *, official: bool) -> int:
+    """Return the number of bad rows. What was done before a fault of the whole file is kept."""
+    if output is None or is_stream(output):
+        with atomic_text(output) if output else nullcontext(sys.stdout) as target:
+            return _write(records, target, official=official)
+    with atomic_path(output) as draft, draft.open("w", encoding="utf-8", newline="") as target:
+        try:
+            return _write(records, target, official=official)
+        except _CutShortError as error:
+            # An earlier output is whole, so it stays.
+            kept = _free_name(output)
+            target.close()
+            draft.replace(kept.resolve())
+            raise FactwiseError(f"{error}, and their results are in {kept}") from None
 
 
-def _write(records: Iterable[Record], target: TextIO, *, official: bool) -> int:
+def _free_name(path: Path) -> Path:
+    others = (path.with_stem(f"{path.stem}.partial-{number}") for number in count(1))
+    return next(own for own in chain([path], others) if not own.exists())
+
+
+def _write(records: Iterator[Record], target: TextIO, *, official: bool) -> int:
     """Return the number of bad rows."""
     faults = 0
+    cut_short: list[_CutShortError] = []
     answers: dict[str, str] = {}
     not_found, all_expect_a_span = [], True
     with progress("rows", shown=not target.isatty()) as advance:
-        for done, record in enumerate(records, start=1):
+        for done, record in enumerate(_up_to_a_fault(records, cut_short.append), start=1):
             if official and "error" not in record and str(record["id"]) in answers:
                 record["error"] = f"the id {excerpt(record['id'])} occurs twice; make ids unique"
             if "error" in record:
@@ -110,4 +119,20 @@ def _write(records: Iterable[Record], target: TextIO, *, official: bool) -> int:
         if not all_expect_a_span:
             answers |= dict.fromkeys(not_found, "")
         print(json_line(answers), file=target)
+    if cut_short:
+        raise cut_short[0]
     return faults
+
+
+def _up_to_a_fault(
+    records: Iterator[Record], report: Callable[[_CutShortError], None]
+) -> Iterator[Record]:
+    done = 0
+    try:
+        for record in records:
+            yield record
+            done += 1
+    except FactwiseError as error:
+        if not done:
+            raise
+        report(_CutShortError(f"{error}. Only the first {done:,} rows were read"))

@@ -26,7 +26,7 @@ _TOLERANCE = 1e-2
 def export(name: str, revision: str, task: Task, folder: Path) -> None:
     backbone = load_backbone(name, revision, task, torch.device("cpu"))
     announce(name)
-    vocabulary.save_subwords(backbone.subwords, folder)
+    vocabulary.save_subwords(backbone.subwords.tokenizer.to_str(), backbone.subwords.limit, folder)
     vocabulary.save_table([backbone.table.numpy()], tuple(backbone.table.shape), folder)
     with _quiet():
         for part, inputs in (("whole", 3), ("lower_half", 2)):

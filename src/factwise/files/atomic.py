@@ -10,10 +10,14 @@ from typing import TextIO
 
 from factwise.errors import file_error
 
+_OPEN_FILES = (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))
+
 
 @contextmanager
 def atomic_path(path: Path) -> Iterator[Path]:
     """Yield a path to write a file or folder to; it takes the place of `path` on success."""
+    if is_stream(path):
+        raise file_error(path, "is a pipe or a device; name a file")
     target = path.resolve()
     draft = target.with_name(f".{target.name}.{uuid.uuid4().hex[:8]}.part")
     try:
@@ -39,8 +43,19 @@ def atomic_path(path: Path) -> Iterator[Path]:
 
 @contextmanager
 def atomic_text(path: Path) -> Iterator[TextIO]:
+    """A pipe or a device cannot be replaced, so it is written to."""
+    if is_stream(path):
+        with path.open("a", encoding="utf-8", newline="") as file:
+            yield file
+        return
     with atomic_path(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         yield file
+
+
+def is_stream(path: Path) -> bool:
+    """Also a file that the shell has opened for this process, as `/dev/stdout` may be."""
+    is_special = path.exists() and not (path.is_file() or path.is_dir())
+    return is_special or (path.is_file() and path.absolute().parent in _OPEN_FILES)
 
 
 def _swap_folders(draft: Path, target: Path) -> None:

@@ -9,7 +9,7 @@ from factwise.artifacts.config import EvidenceConfig, LiteConfig, PretrainedConf
 from factwise.artifacts.folder import WEIGHTS_FILE, checked_config, find_model, intact
 from factwise.artifacts.vectors import VECTORS_FILE, load_vectors
 from factwise.artifacts.weights import read_weights
-from factwise.errors import file_error, needs_torch
+from factwise.errors import file_error, needs_full_install
 from factwise.files.places import PathArgument
 from factwise.runtime.devices import may_have_gpu
 from factwise.runtime.evidence_model import EvidenceModel
@@ -30,7 +30,7 @@ def load(
     if isinstance(config, EvidenceConfig):
         return load_evidence_model(folder, config, torch_device)
     if torch_device or (isinstance(config, LiteConfig) and config.network.task_model == "bilstm"):
-        with needs_torch("a model of this kind"):
+        with needs_full_install("a model of this kind"):
             from factwise.pipelines.backend import load_on
 
         return load_on(folder, torch_device or "cpu")
@@ -43,7 +43,7 @@ def open_backbone(config: PretrainedConfig) -> "Backbone":
     from factwise.runtime.graphs.exported import ExportedBackbone
 
     def export(folder: Path) -> None:
-        with needs_torch(f"preparing {config.backbone}"):
+        with needs_full_install(f"preparing {config.backbone}"):
             from factwise.pipelines.backend import export_backbone
 
             export_backbone(config, folder)
@@ -59,7 +59,7 @@ def _torch_device(device: str | None, exact: bool) -> str | None:
     is_free = device in (None, "auto")
     if not exact and (device == "cpu" or (is_free and not may_have_gpu())):
         return None
-    with needs_torch("exact arithmetic" if exact else f"the device {device!r}"):
+    with needs_full_install("exact arithmetic" if exact else f"the device {device!r}"):
         from factwise.pipelines.backend import choose_device
 
     chosen = choose_device(device)
@@ -116,7 +116,7 @@ def _adapted(folder: Path, config: EvidenceConfig, device: str | None) -> Transf
         adapter = folder / WEIGHTS_FILE if config.rank else None
         with suppress(UnknownFamilyError), intact(folder / WEIGHTS_FILE):
             return open_transformer(config.backbone, config.revision, "nli", adapter=adapter)
-    with needs_torch(config.backbone):
+    with needs_full_install(config.backbone):
         from factwise.pipelines.backend import load_adapted
 
         return load_adapted(folder, device or "cpu")

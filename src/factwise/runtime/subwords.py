@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from tokenizers import Tokenizer
@@ -10,6 +11,9 @@ from tokenizers import Tokenizer
 from factwise.text.tokens import Tokens
 
 _SURROGATES = re.compile("[\ud800-\udfff]")
+
+Split = tuple[list[int], list[tuple[int, int]]]
+"""A text's subwords, and their offsets in it."""
 
 
 class Pieces(NamedTuple):
@@ -32,9 +36,16 @@ class Joined(NamedTuple):
 
 
 class Subwords:
-    """`limit` is the longest input, markers included."""
+    """`limit` is the longest input, markers included. `split` stands in for the tokenizer."""
 
-    def __init__(self, tokenizer: Tokenizer, limit: int, unknown: int) -> None:
+    def __init__(
+        self,
+        tokenizer: Tokenizer,
+        limit: int,
+        unknown: int,
+        split: Callable[[str], Split] | None = None,
+    ) -> None:
+        self._split = split or partial(split_by, tokenizer)
         tokenizer.no_padding()
         tokenizer.no_truncation()
         self.tokenizer, self.limit, self.unknown = tokenizer, limit, unknown
@@ -77,11 +88,16 @@ class Subwords:
         return Joined(ids, types, (starts[0], starts.get(1, len(ids))))
 
     def _encoded(self, text: str) -> tuple[list[int], list[int], list[int]]:
-        encoding = self.tokenizer.encode(_SURROGATES.sub("\ufffd", text), add_special_tokens=False)
-        if not (ids := [self.unknown if id_ in self._markers else id_ for id_ in encoding.ids]):
+        found, offsets = self._split(_SURROGATES.sub("\ufffd", text))
+        if not (ids := [self.unknown if id_ in self._markers else id_ for id_ in found]):
             return [self.unknown], [0], [len(text)]
-        starts, ends = map(list, zip(*encoding.offsets, strict=True))
+        starts, ends = map(list, zip(*offsets, strict=True))
         return ids, starts, ends
+
+
+def split_by(tokenizer: Tokenizer, text: str) -> Split:
+    encoding = tokenizer.encode(text, add_special_tokens=False)
+    return encoding.ids, encoding.offsets
 
 
 def _stretch(tokens: Tokens) -> str:

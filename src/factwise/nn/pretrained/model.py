@@ -52,7 +52,7 @@ class PretrainedModel(TorchModel, ReadingModel):
     ) -> Tensor:
         """As `logits`, for decisions that are already made."""
         edited = [
-            edited_input(example, own, self.backbone.subwords, self.config.task)
+            edited_input(example, own, self.subwords, self.config.task)
             for example, own in zip(examples, decisions, strict=True)
         ]
         logits = in_batches(self._run, edited, on_cpu=self.device.type == "cpu")

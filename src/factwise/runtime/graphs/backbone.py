@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from factwise.runtime.graphs.encoder import Encoder
 
 # Raise it when graphs change, so that older ones are not used.
-_VERSION = 3
+_VERSION = 4
 _GRAPH, _ARCHITECTURE = "graph.onnx", "architecture.json"
 
 
@@ -122,15 +122,13 @@ class BuiltBackbone(Backbone):
     def _write_vocabulary(self, folder: Path) -> None:
         checkpoint = self._checkpoint
         shape = architecture_of(checkpoint)
-        subwords = vocabulary.published_subwords(checkpoint, shape.longest) if shape else None
-        if not shape or not subwords or not checkpoint.weights:
+        if not shape or not vocabulary.save_published_subwords(checkpoint, shape.longest, folder):
             raise UnknownFamilyError(f"{checkpoint.name} is no usual BERT, RoBERTa or DeBERTa")
         announce(checkpoint.name)
+        assert checkpoint.weights is not None
         name, weights = f"{shape.family.embeddings}.word_embeddings.weight", checkpoint.weights
         vocabulary.save_table(weights.rows(name), weights.shapes[name], folder)
-        vocabulary.save_subwords(subwords, folder)
         (folder / _ARCHITECTURE).write_text(json.dumps(asdict(shape)))
-        self.__dict__["subwords"] = subwords
 
 
 def backbone_folder(checkpoint: Checkpoint) -> Path:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -11,44 +12,57 @@ from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 from factwise.artifacts.checkpoint import Checkpoint
 from factwise.files.json_files import read_json
+from factwise.runtime.graphs import unigram
 from factwise.runtime.subwords import Subwords
 
 _TOKENIZER, _TABLE, _ABOUT = "tokenizer.json", "table.npy", "subwords.json"
 
 
-def published_subwords(checkpoint: Checkpoint, longest: int) -> Subwords | None:
-    """None if only transformers can put the tokenizer together."""
+def save_published_subwords(checkpoint: Checkpoint, longest: int, folder: Path) -> bool:
+    """False if only transformers can put the tokenizer together."""
     path = checkpoint.file("tokenizer_config.json")
     settings = read_json(path) if path else {}
     # With the older files at hand, the network is not asked whether there is a newer one.
     older = checkpoint.file("merges.txt", download=False)
     if path := checkpoint.file(_TOKENIZER, download=not older):
-        tokenizer = Tokenizer.from_file(str(path))
+        text = path.read_text(encoding="utf-8")
     elif checkpoint.config["model_type"] == "roberta":
         words, merges = checkpoint.file("vocab.json"), checkpoint.file("merges.txt")
         if not words or not merges:
-            return None
+            return False
         tokenizer = Tokenizer(models.BPE.from_file(str(words), str(merges)))
         spaced = settings.get("add_prefix_space", False)
         tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=spaced)
         markers = [(marker, tokenizer.token_to_id(marker)) for marker in ("</s>", "<s>")]
         tokenizer.post_processor = processors.RobertaProcessing(*markers, add_prefix_space=spaced)
+        text = tokenizer.to_str()
     else:
-        return None
-    unknown = tokenizer.token_to_id("[UNK]") or tokenizer.token_to_id("<unk>") or 0
-    return Subwords(
-        tokenizer, int(min(longest, settings.get("model_max_length", longest))), unknown
-    )
+        return False
+    save_subwords(text, int(min(longest, settings.get("model_max_length", longest))), folder)
+    return True
 
 
-def save_subwords(subwords: Subwords, folder: Path) -> None:
-    subwords.tokenizer.save(str(folder / _TOKENIZER), pretty=False)
-    (folder / _ABOUT).write_text(json.dumps({"limit": subwords.limit, "unknown": subwords.unknown}))
+def save_subwords(tokenizer: str, limit: int, folder: Path) -> None:
+    """`tokenizer` is its JSON."""
+    about = json.loads(tokenizer) | {"padding": None, "truncation": None}
+    if unigram.is_plain_unigram(about):
+        unigram.save_pieces(about, folder)
+    model = about["model"]
+    named = model["vocab"] if isinstance(model["vocab"], dict) else {}
+    unknown = model.get("unk_id") or named.get("[UNK]") or named.get("<unk>") or 0
+    (folder / _TOKENIZER).write_text(json.dumps(about, separators=(",", ":")))
+    (folder / _ABOUT).write_text(json.dumps({"limit": limit, "unknown": unknown}))
 
 
 def load_subwords(folder: Path) -> Subwords:
+    def whole() -> Tokenizer:
+        return _tokenizer((folder / _TOKENIZER).read_bytes())
+
     about = json.loads((folder / _ABOUT).read_text())
-    return Subwords(Tokenizer.from_buffer((folder / _TOKENIZER).read_bytes()), **about)
+    if not unigram.has_pieces(folder):
+        return Subwords(whole(), **about)
+    quick = unigram.QuickUnigram(folder, whole)
+    return Subwords(quick.frame, **about, split=quick)
 
 
 def save_table(parts: Iterable[NDArray[Any]], shape: tuple[int, ...], folder: Path) -> None:
@@ -63,3 +77,11 @@ def save_table(parts: Iterable[NDArray[Any]], shape: tuple[int, ...], folder: Pa
 def load_table(folder: Path) -> NDArray[np.float16]:
     """[vocabulary, size]. Only the rows that are used are read."""
     return np.asarray(np.load(folder / _TABLE, mmap_mode="r"))
+
+
+@lru_cache(maxsize=4)
+def _tokenizer(content: bytes) -> Tokenizer:
+    """The sizes of one family share theirs."""
+    tokenizer = Tokenizer.from_buffer(content)
+    tokenizer.encode_special_tokens = True
+    return tokenizer

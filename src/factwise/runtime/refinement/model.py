@@ -49,9 +49,7 @@ class RefinedModel(ReadingModel):
         for batch in like_sizes(inputs, BATCH_TOKENS):
             examples = self.examples([inputs[index] for index in batch])
             for index, example, own in zip(batch, examples, self.decisions(examples), strict=True):
-                edited[index] = edited_input(
-                    example, own, self._backbone.subwords, self.config.task
-                )
+                edited[index] = edited_input(example, own, self.subwords, self.config.task)
         return in_batches(self._run, [edited[index] for index in range(len(inputs))])
 
     def _run(self, batch: list[EditedInput]) -> list[Logits]:

@@ -15,6 +15,7 @@ from factwise.runtime.refinement.edits import EditedInput
 from factwise.runtime.refinement.fact_states import FactStates, StateSource
 from factwise.runtime.refinement.features import ReaderInput, reader_input
 from factwise.runtime.refinement.matching import MatchedInput, find_matches
+from factwise.runtime.subwords import Subwords
 from factwise.text.tokens import Tokens, tokenize
 
 Array = TypeVar("Array", bound=Any)
@@ -31,12 +32,15 @@ class ReadingModel(Model):
         self.fact_states = FactStates(backbone)
 
     @property
+    def subwords(self) -> Subwords:
+        return self._source.subwords
+
+    @property
     def caches_states(self) -> bool:
         return True
 
     def fits(self, first: Tokens, second: Tokens) -> bool:
-        subwords = self._source.subwords
-        return subwords.count(first) + subwords.count(second) <= subwords.room
+        return self.subwords.count(first) + self.subwords.count(second) <= self.subwords.room
 
     def updated_words(self, model_input: ModelInput, fact: str) -> set[str]:
         (example,) = self.examples([model_input])
@@ -68,7 +72,7 @@ class ReadingModel(Model):
         examples = []
         for model_input, own in zip(inputs, told, strict=True):
             texts, facts = (model_input.first, model_input.second), [read[fact] for fact in own]
-            first, second = map(self._source.subwords.of, texts)
+            first, second = map(self.subwords.of, texts)
             matches = find_matches(texts, [fact.tokens for fact in facts]) if facts else []
             examples.append(MatchedInput(texts, (first, second), facts, matches))
         return examples
