@@ -4,7 +4,7 @@ import hashlib
 import json
 import logging
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cached_property
 from itertools import chain
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 # Raise it when graphs change, so that older ones are not used.
 _VERSION = 4
-_GRAPH, _ARCHITECTURE = "graph.onnx", "architecture.json"
+_GRAPH, _ARCHITECTURE, _SAMPLE = "graph.onnx", "architecture.json", "sample.npy"
 
 
 class UnknownFamilyError(FactwiseError):
@@ -104,20 +104,30 @@ class BuiltBackbone(Backbone):
 
     @cached_property
     def _lower(self) -> Session:
-        return self._session("lower", lambda encoder: encoder.write_lower())
+        def write(folder: Path) -> None:
+            from factwise.runtime.graphs.sample import sample_input
+
+            ids, types, _ = sample_input(self.subwords)
+            np.save(folder / _SAMPLE, self._encoder(folder).write_lower(self.embedded(ids), types))
+
+        return open_cached(self._part("lower"), write, _session)
 
     @cached_property
     def _upper(self) -> Session:
-        return self._session(f"upper-{self._head}", lambda encoder: encoder.write_upper(self._head))
+        """It runs after the lower half, and goes on with the sample that is stored there."""
 
-    def _session(self, part: str, write: "Callable[[Encoder], None]") -> Session:
-        def make(folder: Path) -> None:
-            from factwise.runtime.graphs.encoder import Encoder
+        def write(folder: Path) -> None:
+            self._encoder(folder).write_upper(np.load(self._part("lower") / _SAMPLE), self._head)
 
-            write(Encoder(folder / _GRAPH, self._checkpoint, self._shape, self._adapter))
+        return open_cached(self._part(f"upper-{self._head}"), write, _session)
 
-        folder = self._folder / f"{part}-{self._variant}"
-        return open_cached(folder, make, lambda folder: Session(folder / _GRAPH))
+    def _part(self, name: str) -> Path:
+        return self._folder / f"{name}-{self._variant}"
+
+    def _encoder(self, folder: Path) -> "Encoder":
+        from factwise.runtime.graphs.encoder import Encoder
+
+        return Encoder(folder / _GRAPH, self._checkpoint, self._shape, self._adapter)
 
     def _write_vocabulary(self, folder: Path) -> None:
         checkpoint = self._checkpoint
@@ -138,6 +148,10 @@ def backbone_folder(checkpoint: Checkpoint) -> Path:
 def announce(name: str) -> None:
     message = "preparing %s for fast prediction; this is done once"
     logging.getLogger("factwise").info(message, name)
+
+
+def _session(folder: Path) -> Session:
+    return Session(folder / _GRAPH)
 
 
 def _read_vocabulary(folder: Path) -> tuple[Architecture, NDArray[np.float16]]:

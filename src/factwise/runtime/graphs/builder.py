@@ -14,7 +14,7 @@ Value = str | NDArray[Any] | np.generic | list[int]
 RUNTIME_DOMAIN = "com.microsoft"
 OPSET = 20
 
-_RUNTIME_OPERATORS = {"BiasGelu", "FusedMatMul", "MatMulIntegerToFloat", "SkipLayerNormalization"}
+_RUNTIME_OPERATORS = {"FastGelu", "FusedMatMul", "MatMulIntegerToFloat"}
 _IR_VERSION = 9
 _PAGE = 4096
 

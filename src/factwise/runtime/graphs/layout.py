@@ -31,8 +31,8 @@ def layout_of(lengths: Sequence[int], shape: Architecture) -> dict[str, NDArray[
     if shape.buckets:
         distances = np.arange(2 * length) - (length - 1)
         layout |= {
-            "ahead": _buckets(distances, shape),
-            "behind": _buckets(-distances, shape),
+            "ahead": bucket_rows(distances, shape),
+            "behind": bucket_rows(-distances, shape),
             "flat_shape": np.array([shape.heads, texts, 2 * length * length]),
             "skew_start": np.array([length - 1]),
             "skewed_shape": np.array([shape.heads, texts, length, 2 * length - 1]),
@@ -41,7 +41,7 @@ def layout_of(lengths: Sequence[int], shape: Architecture) -> dict[str, NDArray[
     return layout
 
 
-def _buckets(distances: NDArray[np.int64], shape: Architecture) -> NDArray[np.int64]:
+def bucket_rows(distances: NDArray[np.int64], shape: Architecture) -> NDArray[np.int64]:
     """Near distances have a row each in DeBERTa's table, and far ones share rows."""
     near = shape.buckets // 2
     sizes = np.abs(distances)

@@ -2,6 +2,9 @@
 
 ONNX Runtime's own quantiser gives a whole batch one scale, so a row's result depends on its
 neighbours and one large value blurs all tokens. Here each token has its own scale.
+
+A few dimensions of a transformer's states are far larger than the rest, and would set every
+token's scale. Given a sample, they are shrunk, and their weights grow to match (Xiao et al. 2023).
 """
 
 from typing import Literal
@@ -9,7 +12,9 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from factwise.runtime.arrays import Floats
 from factwise.runtime.graphs.builder import Graph
+from factwise.runtime.graphs.layer_weights import Linear
 
 Spread = Literal["centred", "shifted", "gelu"]
 """What a token's codes span: a range around zero; its least to its greatest value, which halves
@@ -20,7 +25,27 @@ _GELU_LEAST, _GELU_ZERO = -0.17, 24
 _TINY = np.float32(1e-12)
 
 
-def product(graph: Graph, tokens: str, matrix: NDArray[np.float32], spread: Spread) -> str:
+def balanced_product(
+    graph: Graph, tokens: str, linear: Linear, sample: Floats
+) -> tuple[str, Floats]:
+    """The product, and the bias that is still to be added. `sample` is [tokens, inputs]."""
+    matrix, centre, spreads = linear.matrix, sample.mean(axis=0), sample.std(axis=0)
+    weights = np.sqrt(np.einsum("oi,oi->i", matrix, matrix))
+    weights += weights.mean() / 100 + _TINY
+    divisors = np.sqrt((np.maximum(spreads, np.median(spreads)) + _TINY) / weights)
+    divisors /= np.median(divisors)
+    tokens = graph("Mul", graph("Sub", tokens, centre), 1 / divisors)
+    return product(graph, tokens, matrix * divisors, "centred"), linear(centre)
+
+
+def gelu_product(graph: Graph, tokens: str, matrix: Floats, sample: Floats) -> str:
+    """A GELU's outputs are mostly near zero, so a sample tells only which are often large."""
+    sizes = np.sqrt(np.mean(sample**2, axis=0))
+    divisors = np.sqrt(np.maximum(sizes / (2 * np.median(sizes) + _TINY), 1)).clip(max=16)
+    return product(graph, graph("Mul", tokens, 1 / divisors), matrix * divisors, "gelu")
+
+
+def product(graph: Graph, tokens: str, matrix: Floats, spread: Spread) -> str:
     """[..., inputs] times a matrix of [outputs, inputs] -> [..., outputs]."""
     if min(matrix.shape) < _NARROWEST:
         return graph("MatMul", tokens, matrix.T)
@@ -36,7 +61,7 @@ def product(graph: Graph, tokens: str, matrix: NDArray[np.float32], spread: Spre
         sizes = graph("ReduceMax", tokens, [-1])
     else:
         zero, steps = 128, 127
-        sizes = graph("ReduceMax", graph("Abs", tokens), [-1])
+        sizes = graph("Max", graph("ReduceMax", graph("Abs", tokens), [-1]), _TINY)
     step, zero_code = np.float32(1 / steps), np.uint8(zero)
     coded = graph("QuantizeLinear", graph("Div", tokens, sizes), step, zero_code)
     result = graph("MatMulIntegerToFloat", coded, codes.T, step, scales, zero_code)
@@ -48,7 +73,7 @@ def product(graph: Graph, tokens: str, matrix: NDArray[np.float32], spread: Spre
     return result
 
 
-def _weight_codes(matrix: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+def _weight_codes(matrix: Floats) -> tuple[NDArray[np.int8], Floats]:
     """[outputs, inputs] as codes of that shape, and a scale for each output."""
     # Without VNNI, the products of each two weights are summed in 16 bits. Their codes must add
     # to at most 128, as 128 * 255 fits. One scheme for all processors lets them share a cache.
