@@ -23,7 +23,7 @@ def both(tmp_path_factory):
     whole = Tokenizer.from_file(str(path))
     whole.no_padding()
     whole.encode_special_tokens = True
-    return unigram.QuickUnigram(folder, lambda: whole), whole
+    return unigram.QuickUnigram(folder), whole
 
 
 @given(st.lists(st.sampled_from([*WORDS, " ", "\n"]) | st.text(max_size=8)).map("".join))
@@ -37,8 +37,6 @@ def test_a_tokenizer_of_a_texts_own_pieces_splits_it_as_the_whole_one_does(both,
 
 def test_the_whole_one_takes_over_when_that_is_quicker(both):
     quick, whole = both
-    quick._spent, quick._whole = 0, None
-    quick("A short text.")
-    assert quick._whole is None
-    assert quick("word " * 5_000) == split_by(whole, "word " * 5_000)
-    assert quick._whole is whole
+    text = " ".join(WORDS * 200)
+    assert quick(text) == split_by(whole, text)
+    assert "whole" in vars(quick._pieces)

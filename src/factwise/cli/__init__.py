@@ -1,5 +1,6 @@
 """The `factwise` command. Its modules import torch only inside the commands that need it."""
 
+import gc
 import io
 import logging
 import os
@@ -58,7 +59,11 @@ def main() -> None:
     logger = logging.getLogger("factwise")
     logger.setLevel(logging.INFO)
     logger.addHandler(logging.StreamHandler())
-    sys.exit(run(sys.argv[1:]))
+    # Loading makes many objects and little garbage, and at the end none needs to be looked for.
+    gc.set_threshold(100_000)
+    status = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)
 
 
 def run(arguments: list[str]) -> int:

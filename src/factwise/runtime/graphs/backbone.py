@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from factwise.runtime.graphs.encoder import Encoder
 
 # Raise it when graphs change, so that older ones are not used.
-_VERSION = 4
+_VERSION = 5
 _GRAPH, _ARCHITECTURE, _SAMPLE = "graph.onnx", "architecture.json", "sample.npy"
 
 

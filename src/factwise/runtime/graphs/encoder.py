@@ -14,7 +14,7 @@ from factwise.runtime.arrays import Floats
 from factwise.runtime.graphs.builder import Graph
 from factwise.runtime.graphs.families import Architecture
 from factwise.runtime.graphs.layer_weights import Layer, LayerWeights, Linear, Norm
-from factwise.runtime.graphs.quantiser import balanced_product, gelu_product
+from factwise.runtime.graphs.quantiser import after_gelu, balanced_product
 from factwise.runtime.graphs.sample import seen_in
 from factwise.runtime.transformer import Head
 
@@ -91,8 +91,7 @@ class Encoder:
         states = self._normalised(graph("Add", states, update), layer.attended_norm)
         # GELU by tanh takes half the time, and errs far less than the rounding after it.
         inner = graph("FastGelu", *balanced_product(graph, states, layer.inner, seen.inner))
-        update = gelu_product(graph, inner, layer.output.matrix, seen.output)
-        update = graph("Add", update, layer.output.bias)
+        update = after_gelu(graph, inner, layer.output, seen.output)
         return self._normalised(graph("Add", states, update), layer.output_norm), seen.states
 
     def _attention(self, projected: str, layer: Layer) -> str:

@@ -21,6 +21,7 @@ Spread = Literal["centred", "shifted", "gelu"]
 the rounding error if outliers lie on one side, for two more passes; or what a GELU can give."""
 
 _NARROWEST = 32
+_IN_FLOAT = 16
 _GELU_LEAST, _GELU_ZERO = -0.17, 24
 _TINY = np.float32(1e-12)
 
@@ -38,11 +39,22 @@ def balanced_product(
     return product(graph, tokens, matrix * divisors, "centred"), linear(centre)
 
 
-def gelu_product(graph: Graph, tokens: str, matrix: Floats, sample: Floats) -> str:
-    """A GELU's outputs are mostly near zero, so a sample tells only which are often large."""
-    sizes = np.sqrt(np.mean(sample**2, axis=0))
+def after_gelu(graph: Graph, tokens: str, linear: Linear, sample: Floats) -> str:
+    """The linear layer on a GELU's outputs, bias included.
+
+    A few of these are huge, or have weights a thousand times the usual, beside which the rest
+    would round to nothing. They stay in float.
+    """
+    matrix, sizes = linear.matrix, np.sqrt(np.mean(sample**2, axis=0))  # [inputs]
+    peaks = np.maximum(matrix.max(axis=0), -matrix.min(axis=0)), sample.max(axis=0)
+    kept = np.unique([own.argsort()[-min(_IN_FLOAT, len(own) // 8 + 1) :] for own in peaks])
     divisors = np.sqrt(np.maximum(sizes / (2 * np.median(sizes) + _TINY), 1)).clip(max=16)
-    return product(graph, graph("Mul", tokens, 1 / divisors), matrix * divisors, "gelu")
+    is_coded = np.ones_like(divisors)
+    is_coded[kept] = 0
+    shrunk = graph("Mul", tokens, is_coded / divisors)
+    coded = product(graph, shrunk, matrix * (is_coded * divisors), "gelu")
+    exact = graph("Gemm", graph("Gather", tokens, kept, axis=1), matrix[:, kept].T, linear.bias)
+    return graph("Add", coded, exact)
 
 
 def product(graph: Graph, tokens: str, matrix: Floats, spread: Spread) -> str:

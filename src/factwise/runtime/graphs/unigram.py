@@ -5,14 +5,15 @@ pieces that occur in it, so for the first texts a tokenizer of those alone gives
 """
 
 import json
-from collections.abc import Callable
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from safetensors.numpy import load_file, save
+from safetensors.numpy import load, save
 from tokenizers import Tokenizer, models
 
+from factwise.runtime.arrays import Integers, integers
 from factwise.runtime.subwords import Split, split_by
 
 _PIECES, _FRAME = "pieces.safetensors", "frame.json"
@@ -28,6 +29,7 @@ def is_plain_unigram(about: dict[str, Any]) -> bool:
         model.get("type") == "Unigram"
         and model["unk_id"] is not None
         and not model.get("byte_fallback")
+        and not any(text.endswith("\0") for text, _ in model["vocab"])  # NumPy would drop it.
         and about.get("normalizer")
         and about.get("pre_tokenizer")
         and all(token["special"] for token in about["added_tokens"])
@@ -56,39 +58,62 @@ def has_pieces(folder: Path) -> bool:
 
 
 class QuickUnigram:
-    """`frame` is the tokenizer without its pieces, and `load_whole` gives it with all of them."""
+    """`frame` is the tokenizer without its pieces."""
 
-    def __init__(self, folder: Path, load_whole: Callable[[], Tokenizer]) -> None:
+    def __init__(self, folder: Path) -> None:
         self.frame = Tokenizer.from_file(str(folder / _FRAME))
-        arrays = load_file(folder / _PIECES)
-        self._pieces = arrays["sorted"].view(f"S{arrays['sorted'].shape[1]}")[:, 0]
-        self._ids, self._scores, self._fixed = arrays["ids"], arrays["scores"], arrays["fixed"]
-        self._load_whole, self._spent = load_whole, 0
-        self._whole: Tokenizer | None = None
+        self._pieces = _pieces_in((folder / _PIECES).read_bytes())
+        self._spent = 0
 
     def __call__(self, text: str) -> Split:
         self._spent += len(text) + _CHARACTERS_PER_CALL
-        if self._spent <= _QUICK_CHARACTERS and "\0" not in text:  # NumPy drops a final NUL.
-            return self._quickly(text)
-        self._whole = self._whole or self._load_whole()
-        return split_by(self._whole, text)
+        if self._spent > _QUICK_CHARACTERS:
+            model, ids = self._pieces.whole
+        else:
+            normalised = self.frame.normalizer.normalize_str(text)
+            words = [word for word, _ in self.frame.pre_tokenizer.pre_tokenize_str(normalised)]
+            model, ids = self._pieces.found_in(words)
+        tokenizer = Tokenizer(model)
+        tokenizer.normalizer, tokenizer.pre_tokenizer = (
+            self.frame.normalizer,
+            self.frame.pre_tokenizer,
+        )
+        found, offsets = split_by(tokenizer, text)
+        return [ids[own] for own in found], offsets
 
-    def _quickly(self, text: str) -> Split:
-        normalizer, pre_tokenizer = self.frame.normalizer, self.frame.pre_tokenizer
-        longest = self._pieces.itemsize
+
+class _Pieces:
+    """It gives models of some pieces, each with the whole vocabulary's id for each of its own."""
+
+    def __init__(self, content: bytes) -> None:
+        arrays = load(content)
+        self._sorted = arrays["sorted"].view(f"S{arrays['sorted'].shape[1]}")[:, 0]
+        self._ids, self._scores, self._fixed = arrays["ids"], arrays["scores"], arrays["fixed"]
+
+    @cached_property
+    def whole(self) -> tuple[models.Unigram, list[int]]:
+        return self._model(np.arange(len(self._sorted)))
+
+    def found_in(self, words: list[str]) -> tuple[models.Unigram, list[int]]:
+        longest = self._sorted.itemsize
         parts = {
             word[start:stop].encode()[:longest]
-            for word, _ in pre_tokenizer.pre_tokenize_str(normalizer.normalize_str(text))
+            for word in words
             for start in range(len(word))
             for stop in range(start + 1, min(len(word), start + longest) + 1)
         }
-        wanted = np.array(list(parts), self._pieces.dtype)
-        places = self._pieces.searchsorted(wanted, side="right") - 1
-        places = np.array(sorted({*places[self._pieces[places] == wanted], *self._fixed}))
+        wanted = np.array(list(parts), self._sorted.dtype)
+        places = self._sorted.searchsorted(wanted, side="right") - 1
+        return self._model(
+            integers(sorted({*places[self._sorted[places] == wanted], *self._fixed}))
+        )
+
+    def _model(self, places: Integers) -> tuple[models.Unigram, list[int]]:
         ids = self._ids[places]
-        pieces = zip(self._pieces[places].tolist(), self._scores[ids].tolist(), strict=True)
-        unknown = int(places.searchsorted(self._fixed[0]))
-        small = Tokenizer(models.Unigram([(own.decode(), score) for own, score in pieces], unknown))
-        small.normalizer, small.pre_tokenizer = normalizer, pre_tokenizer
-        found, offsets = split_by(small, text)
-        return ids[found].tolist(), offsets
+        texts = map(bytes.decode, self._sorted[places].tolist())
+        pieces = list(zip(texts, self._scores[ids].tolist(), strict=True))
+        return models.Unigram(pieces, int(places.searchsorted(self._fixed[0]))), ids.tolist()
+
+
+# The sizes of one family share their pieces.
+_pieces_in = lru_cache(maxsize=4)(_Pieces)

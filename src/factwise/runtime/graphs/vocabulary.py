@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -44,24 +43,22 @@ def save_published_subwords(checkpoint: Checkpoint, longest: int, folder: Path) 
 
 def save_subwords(tokenizer: str, limit: int, folder: Path) -> None:
     """`tokenizer` is its JSON."""
-    about = json.loads(tokenizer) | {"padding": None, "truncation": None}
+    about = json.loads(tokenizer)
     if unigram.is_plain_unigram(about):
         unigram.save_pieces(about, folder)
+    else:
+        (folder / _TOKENIZER).write_text(tokenizer, encoding="utf-8")
     model = about["model"]
     named = model["vocab"] if isinstance(model["vocab"], dict) else {}
     unknown = model.get("unk_id") or named.get("[UNK]") or named.get("<unk>") or 0
-    (folder / _TOKENIZER).write_text(json.dumps(about, separators=(",", ":")))
     (folder / _ABOUT).write_text(json.dumps({"limit": limit, "unknown": unknown}))
 
 
 def load_subwords(folder: Path) -> Subwords:
-    def whole() -> Tokenizer:
-        return _tokenizer((folder / _TOKENIZER).read_bytes())
-
     about = json.loads((folder / _ABOUT).read_text())
     if not unigram.has_pieces(folder):
-        return Subwords(whole(), **about)
-    quick = unigram.QuickUnigram(folder, whole)
+        return Subwords(Tokenizer.from_file(str(folder / _TOKENIZER)), **about)
+    quick = unigram.QuickUnigram(folder)
     return Subwords(quick.frame, **about, split=quick)
 
 
@@ -77,11 +74,3 @@ def save_table(parts: Iterable[NDArray[Any]], shape: tuple[int, ...], folder: Pa
 def load_table(folder: Path) -> NDArray[np.float16]:
     """[vocabulary, size]. Only the rows that are used are read."""
     return np.asarray(np.load(folder / _TABLE, mmap_mode="r"))
-
-
-@lru_cache(maxsize=4)
-def _tokenizer(content: bytes) -> Tokenizer:
-    """The sizes of one family share theirs."""
-    tokenizer = Tokenizer.from_buffer(content)
-    tokenizer.encode_special_tokens = True
-    return tokenizer
