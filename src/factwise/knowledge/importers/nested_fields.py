@@ -32,7 +32,7 @@ def with_plain_senses(entry: Fields) -> Fields:
         return entry
     inner = [pair for item in items if isinstance(item, Fields) for pair in item.pairs]
     names = {*DEFINITION_FIELDS, "text"}
-    senses = [item for item in items if not isinstance(item, Fields)]
+    senses: list[Tree] = [item for item in items if not isinstance(item, Fields)]
     senses += [value for name, value in inner if name in names]
     own = [(name, senses if value is items else value) for name, value in entry.pairs]
     return Fields(own + [pair for pair in inner if pair[0] not in names])
