@@ -32,7 +32,8 @@ def singular(acronym: str) -> str:
 def is_acronym(word: str) -> bool:
     """True of "SLA", "DoD", "R&D", "2FA" and "S3"."""
     marks = sum(letter.isupper() or letter.isdigit() for letter in word)
-    return marks > 1 and not word.islower() and any(map(str.isalpha, word)) and " " not in word
+    is_one_word = " " not in word.rstrip("0123456789 ")
+    return marks > 1 and not word.islower() and any(map(str.isalpha, word)) and is_one_word
 
 
 def spelling_cost(acronym: str, long_form: str, *, strict: bool = False) -> float | None:

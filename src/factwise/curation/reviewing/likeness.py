@@ -13,7 +13,8 @@ from factwise.retrieval.finder import shipped_background
 
 _MOST_KEYS = 12
 # Two names or two numbers may well be rival values of one thing.
-_RIVAL_VALUES = 0.7
+_RIVAL_VALUES = 0.6
+_CHANCE = 0.25  # The cosine that any two common words reach.
 
 
 class Likeness:
@@ -51,13 +52,24 @@ def related(key: str, relation: str) -> frozenset[str]:
         return frozenset(wordnet.related(key, relation, both_ways=True))
 
 
+@lru_cache(maxsize=1 << 14)
+def opposites_of(key: str) -> frozenset[str]:
+    """WordNet's, and the key with or without a prefix that denies."""
+    affixed = (
+        key.removeprefix(prefix) if key.startswith(prefix) else prefix + key
+        for prefix in ("un", "in", "im", "non", "dis")
+    )
+    return related(key, "Antonym").union(affixed)
+
+
 @lru_cache(maxsize=1 << 18)
 def _of_words(one: str, other: str, are_names: bool) -> float:
-    if one == other or other in related(one, "Antonym"):
+    if one == other or other in opposites_of(one):
         return 1.0
     if is_number(one) != is_number(other):
         return 0.0
-    return max(_RIVAL_VALUES * (are_names or is_number(one)), float(_unit(one) @ _unit(other)))
+    above_chance = (float(_unit(one) @ _unit(other)) - _CHANCE) / (1 - _CHANCE)
+    return max(_RIVAL_VALUES * (are_names or is_number(one)), above_chance)
 
 
 @lru_cache(maxsize=1 << 15)

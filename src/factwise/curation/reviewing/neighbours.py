@@ -7,7 +7,7 @@ from itertools import islice
 from factwise.curation.reviewing.statements import Statement, is_number
 from factwise.pauses import pause
 
-MOST_NEIGHBOURS = 40
+_MOST_NEIGHBOURS = 40
 _RAREST_KEYS = 3
 _LONGEST_SCAN = 2_000
 
@@ -29,23 +29,26 @@ class Neighbours:
             for other in self._near(statement) - {index}:
                 yield self._statements[min(index, other)], self._statements[max(index, other)]
 
+    def rare_among(self, keys: Iterable[str]) -> set[str]:
+        return {k for k in keys if len(self.holders[k]) <= _MOST_NEIGHBOURS and not is_number(k)}
+
     def _near(self, statement: Statement) -> set[int]:
         """Those that hold one of its rarest words, or its subject and as much more as it takes."""
         rare = [key for key in self._by_rarity(statement.keys) if not is_number(key)]
         near: set[int] = set()
         for key in [key for key in rare if len(self.holders[key]) > 1][:_RAREST_KEYS]:
-            if len(self.holders[key]) <= MOST_NEIGHBOURS:
+            if len(self.holders[key]) <= _MOST_NEIGHBOURS:
                 near |= self.holders[key]
         subject, rest = map(
             self._by_rarity, (statement.subject, statement.keys - statement.subject)
         )
         if not subject or not (on_subject := self._holding(subject)):
             return near
-        if len(on_subject) <= MOST_NEIGHBOURS:
+        if len(on_subject) <= _MOST_NEIGHBOURS:
             return near | on_subject
         for key in rest[: 2 * _RAREST_KEYS]:
             if min(len(on_subject), len(self.holders[key])) <= _LONGEST_SCAN:
-                near.update(islice(on_subject & self.holders[key], MOST_NEIGHBOURS // 2))
+                near.update(islice(on_subject & self.holders[key], _MOST_NEIGHBOURS // 2))
         return near
 
     def _holding(self, keys: list[str]) -> set[int]:

@@ -8,7 +8,6 @@ import regex
 
 from factwise.curation.results import Finding
 from factwise.curation.reviewing.statements import Statement
-from factwise.curation.spelling import is_acronym, spelling_cost
 from factwise.knowledge.wording import SYMMETRIC
 from factwise.text.keywords import folded
 from factwise.text.tokens import words_of
@@ -62,9 +61,16 @@ def exclusive_links(statements: Iterable[Statement]) -> Iterator[Finding]:
                 yield Finding("contradiction", [fact, rival_fact])
 
 
-def is_expansion(statement: Statement) -> bool:
-    term, meaning = statement.definition or ("", "")
-    return is_acronym(term) and spelling_cost(term, meaning) is not None
+def rival_expansions(statements: Iterable[Statement]) -> Iterator[Finding]:
+    """An acronym that is spelled out with other words has another sense."""
+    groups: dict[frozenset[str], dict[frozenset[str], Statement]] = defaultdict(dict)
+    for statement in statements:
+        if statement.is_expansion:
+            groups[statement.subject].setdefault(statement.rest, statement)
+    for first, *others in (group.values() for group in groups.values()):
+        if others and first.definition:
+            facts = [own.fact for own in (first, *others)]
+            yield Finding("senses", facts, term=first.definition[0])
 
 
 def _wording(statement: Statement) -> Hashable:

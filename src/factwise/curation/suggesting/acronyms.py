@@ -11,7 +11,8 @@ from factwise.curation.suggesting.proposals import Proposal
 from factwise.text.lemmas import lemma
 
 _REACH = 160
-_SHORT = r"""(?P<short>(?:\p{Lu}\.){2,8}|\w{1,12}(?:[&/.-][\p{Lu}\d]\w{0,6}){0,2})(?:['’]s)?"""
+_SHORT = r"""(?P<short>(?:\p{Lu}\.){2,8}|\w{1,12}(?:[&/.-][\p{Lu}\d]\w{0,6}){0,2}(?:[ ]\d+(?=\)))?)
+    (?:['’]s)?"""
 _QUOTE = r"""["'“”‘’]?"""
 _CALLED = r"""(?:(?:also|commonly|often|usually|better|hereinafter|hereafter|collectively),?[ ])*
     (?:(?:known|referred[ ]to|abbreviated|shortened|called|aka|a\.k\.a\.)(?:[ ]as|[ ]to)?:?[ ])"""
@@ -21,7 +22,7 @@ _ARTICLE = r"(?:(?:[Tt]he|[Aa]n?|[Oo]ur|[Yy]our)[ ])?"
 _AFTER_LONG_FORM = regex.compile(
     rf"""(?<=[\w.]){_QUOTE}(?:
         [ ]?[(\[](?:or[ ]|i\.e\.,?[ ])?(?:{_CALLED}|herein(?:after)?,?[ ])?{_ARTICLE}{_QUOTE}
-            {_SHORT}[,.]?{_QUOTE}(?=[)\],;:]|[ ](?:for[ ]short|or[ ]|[-–—]))
+            {_SHORT}[,.]?{_QUOTE}(?=[)\],;]|[ ](?:for[ ]short|or[ ]|[-–—]))
       | (?:,?[ ](?:(?:which[ ])?(?:is|are)[ ])?{_CALLED}|(?P<weak>,?[ ]or[ ]|[,:][ ]|[ ]?[–—][ ]?
             |[ ]--?[ ]|[ ]\()){_ARTICLE}{_QUOTE}{_SHORT}(?!\w)
     )""",
@@ -36,6 +37,7 @@ _BEFORE_LONG_FORM = regex.compile(
     ){_ARTICLE}{_QUOTE}""",
     regex.VERBOSE,
 )
+_IDLE_OPENINGS = ("The", "A", "An", "also", "sometimes", "formerly", "now", "see", "is", "are")
 _BREAK = regex.compile(r"""[()\[\];:!?"“”|–—=]|(?<!\b\p{Lu})\.(?!\w)|\s--?\s""")
 _TOOLTIP = regex.compile(
     r"""<abbr\s[^<>]{0,200}?title=(["'])(?P<long>[^<>]{1,200}?)\1[^<>]{0,200}>(?P<short>[^<>]+)</""",
@@ -94,7 +96,8 @@ def _best(short: str, long_forms: Iterable[str], *, strict: bool) -> Iterator[Pr
 
 def _opens_idly(long_form: str) -> bool:
     """In "a plain interface (API)", the article gives no letter."""
-    return long_form.partition(" ")[0] in SMALL_WORDS or long_form.startswith(("The ", "A ", "An "))
+    first = long_form.partition(" ")[0]
+    return first in SMALL_WORDS or first in _IDLE_OPENINGS
 
 
 def _in_the_singular(long_form: str) -> str:

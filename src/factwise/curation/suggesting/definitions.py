@@ -6,10 +6,11 @@ import regex
 
 from factwise.curation.spelling import is_acronym
 from factwise.curation.suggesting.proposals import Proposal, is_term
-from factwise.retrieval.commonness import is_everyday
+from factwise.retrieval.commonness import is_everyday, rank
 from factwise.text.terms import STOP_WORDS
 
-_DEFINES = r"""(?:shall[ ]|will[ ])?(?:means?|refers?[ ]to|denotes?|(?:is|are|be)[ ]defined[ ]as
+_DEFINES = r"""(?:shall[ ]|will[ ])?(?:means?|refers?[ ]to|denotes?
+    |stands[ ]for|(?:is|are|be)[ ]defined[ ]as
     |is[ ](?:short|shorthand|slang|jargon)[ ]for
     |is[ ](?:our|the|an?|another)[ ](?:\w+[ ])?(?:name|term|word)[ ]for|is[ ]what[ ]we[ ]call)"""
 _QUOTED = r"""(?<!\w)["“‘'](?P<term>[^"“”‘’]{2,60}?)[,.]?["”’'](?!\w)"""
@@ -35,7 +36,12 @@ _NO_MEANING = regex.compile(
     |(?:the[ ])?same\b|(?:\w+[ ]){0,3}(?:following|above|below)\b(?!.*:))""",
     regex.VERBOSE,
 )
-_OPINION = regex.compile(r" (?:\w+ )?(?:good|great|best|bad|nice|bit|little|lot|must|only|very)\b")
+# These rate a thing or place it, and do not say what it is.
+_NO_KIND = regex.compile(
+    r"""[ ]\S+[ ](?:(?:good|great|bad|nice|bit|little|lot|must|only|very|important|key|big|easy|same
+    |most|first|second|third|last|next|\d\w+|\w{2,}est)\b|(?:member|part|result|example)[ ]of)""",
+    regex.VERBOSE,
+)
 
 _NAME = r"\p{Lu}[\w&'’-]*(?:\.\w+)*(?:[ ](?:(?:of|for|&)[ ])?[\p{Lu}\d][\w&'’-]*){0,6}"
 _COMPANY = r"(?:,?[ ](?:Inc|Ltd|LLC|LLP|L\.P|N\.A|S\.A|GmbH|plc|Co|Corp)\b)?\.?"
@@ -58,7 +64,8 @@ _ALIAS = regex.compile(
         |(?P<term>{_PLAIN})(?=[,;)]|\.?$|[ ](?:[–—]|or[ ]|is[ ]))|(?P<term>{_NAME}))""",
     regex.VERBOSE,
 )
-_LONGEST_SENTENCE = 2_000
+_INSIDE_A_PHRASE = regex.compile(r"\b(?:in|near|under|of) $")
+_LONGEST_SENTENCE, _COMMON_NOUN_RANKS = 2_000, 3_000
 
 
 def definitions_in(
@@ -102,7 +109,7 @@ def _is_about_its_term(match: regex.Match[str], *, is_set_off: bool) -> bool:
     is_marked = bool(match["said"]) or is_set_off or match["subject"].endswith(('"', "”"))
     if match["copula"]:
         is_ours = is_name and match["meaning"].startswith(" our ")
-        return (is_marked or is_coined or is_ours) and not _OPINION.match(match["meaning"])
+        return (is_marked or is_coined or is_ours) and not _NO_KIND.match(match["meaning"])
     is_ambiguous = match["verb"].endswith(("mean", "means", "refer to", "refers to"))
     is_capitalised = is_name and (len(words) > 1 or bool(match["article"]))
     if match["verb"].endswith("refers to") and not match["article"] and len(words) < 4:
@@ -128,7 +135,11 @@ def _aliases(sentence: str) -> Iterator[Proposal]:
     for match in _ALIAS.finditer(sentence, overlapped=True):
         name, term = match["name"], match["term"]
         is_phrase = STOP_WORDS.isdisjoint(set(name.lower().split()) - {"of"})
-        if match.end() not in ends and is_phrase and is_term(name) and is_term(term):
-            ends.add(match.end())
+        if match.end() in ends or not (is_phrase and is_term(name) and is_term(term)):
+            continue
+        ends.add(match.end())
+        # "The metal" points back, and "a museum in Paris" is what has the other name.
+        is_pointer = name.isalpha() and name.islower() and rank(name) < _COMMON_NOUN_RANKS
+        if not is_pointer and not _INSIDE_A_PHRASE.search(sentence, endpos=match.start()):
             verb = "was formerly known as" if match["former"] else "is also known as"
             yield Proposal("alias", term, name, f"{name} {verb} {term}")

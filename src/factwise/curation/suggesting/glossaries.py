@@ -20,6 +20,9 @@ _ENTRY = regex.compile(
     (?::[ ]|[ ](?:--?|[–=])[ ]|[ ]?—[ ]?)(?P<meaning>.+)""",
     regex.VERBOSE,
 )
+_INTRODUCTION = regex.compile(
+    r"These |The following |This (?:section|page|list) |Below|Terms |Here "
+)
 _NO_TERM = regex.compile(
     r"notes?|examples?|see(?: also)?|related.*|warning|tip|important|todo|overview|sources?|owner"
     r"|(?:last )?updated|introduction|about.*|contents|references|questions|contact.*",
@@ -51,8 +54,9 @@ def glossary_entries(
     match = _ENTRY.fullmatch(text)
     if match and is_term(match["term"]) and (not heading or _is_listed(block, match, is_set_off)):
         yield from _entry(match["term"], match["meaning"])
-    elif heading and block.kind == "paragraph" and len(heading) > 1:
-        yield from _entry(heading, text.removeprefix(": "))
+    elif heading and block.kind == "paragraph":
+        if not _INTRODUCTION.match(text):
+            yield from _entry(heading, text.removeprefix(": "))
     else:
         for end in (space.start() for space in regex.finditer(r"\.? (?=\p{Lu})", text[:80])):
             if is_set_off(text[:end]):

@@ -13,7 +13,7 @@ MOST_TERM_WORDS = 6
 MOST_ITEMS = 30
 _OF_A_SENTENCE = regex.compile(
     r"\b(?:[Ii]s|[Aa]re|was|were|be|ha[sv]e?|[Yy]our?|[Ww]e|[Ss]ee|[Ii]t|[Tt]his|that|[Ii]f|can)\b"
-    r"|[a-z]{3}\. |[?!;:=]|^\W"
+    r"| means\b|[a-z]{3}\. |[?!;:=]|^\W"
 )
 
 

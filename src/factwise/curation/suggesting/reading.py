@@ -6,6 +6,7 @@ from pathlib import PurePath
 
 import regex
 
+from factwise.curation.spelling import singular
 from factwise.curation.suggesting.acronyms import acronyms_among, acronyms_in, tooltips_in
 from factwise.curation.suggesting.definitions import definitions_in
 from factwise.curation.suggesting.glossaries import glossary_entries, names_a_glossary, row_entries
@@ -45,7 +46,8 @@ def proposals_in(name: str, document: ParsedDocument) -> Iterator[tuple[Proposal
             sentence = block.text[span.start : span.end]
             found = list(acronyms_in(sentence))
             if block.kind in ("paragraph", "item") and not whole:
-                found += definitions_in(completed(sentence, following), heading, is_set_off)
+                defined = definitions_in(completed(sentence, following), heading, is_set_off)
+                found += [own for own in defined if not _repeats(own, found)]
             if found:
                 quotation = evidence_at(name, document, block.locate(span.start, span.end))
                 yield from ((proposal, quotation) for proposal in found)
@@ -57,6 +59,14 @@ def evidence_at(name: str, document: ParsedDocument, span: Span) -> Evidence:
     text = document.text[span.start : span.end]
     page, line = document.page_at(span.start), document.line_at(span.start)
     return Evidence(name, span.start, span.end, text, page, line)
+
+
+def _repeats(definition: Proposal, acronyms: list[Proposal]) -> bool:
+    """Whether it only spells an acronym out once more."""
+    return any(
+        singular(definition.term) == own.term and own.meaning[:-2] in definition.meaning
+        for own in acronyms
+    )
 
 
 def _heading_above(document: ParsedDocument, index: int) -> str | None:

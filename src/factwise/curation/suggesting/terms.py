@@ -36,6 +36,8 @@ def frequent_terms(documents: Mapping[str, ParsedDocument]) -> list[Unexplained]
                 counts[term := singular(word)] += 1
                 if term not in firsts:
                     firsts[term] = name, block, block.text.find(word)
+    for plural in [term for term in counts if term.endswith("s") and term[:-1] in counts]:
+        counts[plural[:-1]] += counts.pop(plural)
     return [
         _with_evidence(term, count, documents, *firsts[term])
         for term, count in counts.most_common()
