@@ -12,6 +12,7 @@ from factwise.errors import StoreError, file_error
 from factwise.files.atomic import atomic_path
 from factwise.knowledge import connections, schema
 from factwise.knowledge.connections import connect, explained, log_of, pragma
+from factwise.knowledge.links import KeptTriples
 from factwise.knowledge.schema import FORMAT_VERSION
 
 
@@ -26,6 +27,7 @@ class Database:
             raise file_error(path, "no such knowledge base; `factwise kb add` makes one")
         self.name, self._path = str(path), path.resolve()
         self.is_packed = path.suffix == ".gz" and path.is_file()
+        self.kept_triples = KeptTriples() if self.is_packed else None
         self._read_lock, self._write_lock = threading.RLock(), threading.RLock()
         self._open = ExitStack()
         self.close = weakref.finalize(self, self._open.close)

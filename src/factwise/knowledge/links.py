@@ -1,5 +1,6 @@
 """Background facts that join two texts, each given as its set of terms."""
 
+import json
 import sqlite3
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -14,6 +15,13 @@ from factwise.types import Fact
 _MOST_SENTENCES = 100
 _BETWEEN = f"""SELECT id, text, source, relation, subject_term, object_term
 FROM facts INDEXED BY facts_by_terms WHERE subject_term {LISTED} AND object_term {LISTED}"""
+_OF_SUBJECT = """
+SELECT other.key, own.as_subject * other.as_object, facts.id, relation, text, source
+FROM terms AS own CROSS JOIN facts ON subject_term = own.id
+CROSS JOIN terms AS other ON other.id = object_term WHERE own.key = ?"""
+# Listing all subjects costs about as much as this many queries.
+_WORTH_KEEPING = 100
+_MOST_KEPT = 20_000
 
 
 class Link(NamedTuple):
@@ -31,24 +39,68 @@ class _Term(NamedTuple):
     as_object: int
 
 
+_Row = tuple[int, int, str, str, str]  # The inverse score, id, relation, text and source.
+_Scored = tuple[int, int, str, Link]
+
+
 def linking_triples(db: sqlite3.Connection, first: set[str], second: set[str]) -> list[Link]:
     """Section 4 of the paper: triples with the subject in one text and the object in the other.
 
     The best comes first. Its score is 1 / (facts with that subject * facts with that object).
     """
     terms = _look_up(db, first | second)
-    ranked = []
-    for fact_id, text, source, relation, subject_id, object_id in _between(
-        db, terms.values(), first, second
-    ):
-        subject, object_ = terms[subject_id], terms[object_id]
-        if not contains_term(subject.key, object_.key) and not contains_term(
-            object_.key, subject.key
-        ):
-            link = Link(Fact(fact_id, text, source), subject.key, object_.key)
-            ranked.append((subject.as_subject * object_.as_object, fact_id, relation, link))
+    rows = _between(db, terms.values(), first, second)
+    return _best_first(_scored(*row[:4], terms[row[4]], terms[row[5]]) for row in rows)
+
+
+class KeptTriples:
+    """`linking_triples` for a file that never changes. Each subject's triples are read once."""
+
+    def __init__(self) -> None:
+        self._subjects: frozenset[str] = frozenset()
+        self._by_subject: dict[str, dict[str, list[_Row]]] = {}
+        self._queries = 0
+
+    def linking(self, db: sqlite3.Connection, first: set[str], second: set[str]) -> list[Link]:
+        self._queries += 1
+        if self._queries < _WORTH_KEEPING:
+            return linking_triples(db, first, second)
+        if self._queries == _WORTH_KEEPING:
+            query = "SELECT json_group_array(key) FROM terms WHERE as_subject"
+            self._subjects = frozenset(json.loads(db.execute(query).fetchone()[0]))
+        found: list[_Scored] = []
+        for subjects, objects in ((first, second), (second, first)):
+            for key in subjects & self._subjects:
+                by_object = self._by_subject.get(key) or self._read(db, key)
+                for other in by_object.keys() & objects:
+                    found += (
+                        (score, id_, relation, Link(Fact(id_, text, source), key, other))
+                        for score, id_, relation, text, source in by_object[other]
+                    )
+        return _best_first(found)
+
+    def _read(self, db: sqlite3.Connection, key: str) -> dict[str, list[_Row]]:
+        if len(self._by_subject) >= _MOST_KEPT:
+            self._by_subject.clear()
+        by_object: dict[str, list[_Row]] = {}
+        for row in db.execute(_OF_SUBJECT, [key]):
+            by_object.setdefault(row[0], []).append(row[1:])
+        self._by_subject[key] = by_object
+        return by_object
+
+
+def _scored(
+    id_: int, text: str, source: str, relation: str, subject: _Term, object_: _Term
+) -> _Scored:
+    link = Link(Fact(id_, text, source), subject.key, object_.key)
+    return subject.as_subject * object_.as_object, id_, relation, link
+
+
+def _best_first(scored: Iterable[_Scored]) -> list[Link]:
     distinct: dict[tuple[str, ...], Link] = {}
-    for _, _, relation, link in sorted(ranked):
+    for _, _, relation, link in sorted(scored, key=lambda own: own[:2]):
+        if contains_term(link.subject, link.object) or contains_term(link.object, link.subject):
+            continue
         sides = [link.subject, link.object]
         distinct.setdefault((relation, *(sorted(sides) if relation in SYMMETRIC else sides)), link)
     return list(distinct.values())

@@ -85,8 +85,9 @@ def snapshot(kb: KnowledgeBase, *, by_words: bool = False) -> Iterator[Snapshot]
 
 def links_between(kb: KnowledgeBase, first: set[str], second: set[str]) -> list[Link]:
     """Facts that join a term of each text, the best first."""
+    kept = database_of(kb).kept_triples
     with database_of(kb).reading() as db:
-        triples = links.linking_triples(db, first, second)
+        triples = (kept.linking if kept else links.linking_triples)(db, first, second)
         if not links.has_sentences(db):
             return triples
     with database_of(kb).reading(by_words=True) as db:

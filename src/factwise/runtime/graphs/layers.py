@@ -22,9 +22,10 @@ class Layers:
         self.graph, self.weights = Graph(), weights
 
     def linear(self, module: str, tokens: str) -> str:
-        bias = self.weights.get(f"{module}.bias")
-        product = self.graph("MatMul", tokens, self.weights[f"{module}.weight"].T)
-        return product if bias is None else self.graph("Add", product, bias)
+        matrix, bias = self.weights[f"{module}.weight"].T, self.weights.get(f"{module}.bias")
+        if bias is None:
+            return self.graph("MatMul", tokens, matrix)
+        return self.graph("Gemm", tokens, matrix, bias)
 
     def joined(self, *parts: str) -> str:
         return self.graph("Concat", *parts, axis=-1)
