@@ -20,7 +20,7 @@ def predict_memory(folder: Path) -> dict[str, float]:
 
 
 def default_models_memory(folder: Path) -> dict[str, float]:
-    """On rows with facts. The first run of each starts with an empty cache, and exports."""
+    """On rows with facts. The first run of each starts with an empty cache."""
     peaks = {}
     for task in ("nli", "qa"):
         path = write_records(folder / "rows.jsonl", records(data(f"facts/{task}.jsonl"))[:100])

@@ -4,24 +4,31 @@ import json
 import sys
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import count, islice
 from pathlib import Path
+from random import Random
 from statistics import fmean, median
 from typing import Any
 
 from benchmarks.ablation import STOCK, pasted
 from benchmarks.common import RESULTS, examples, measured, records, write_records
 from benchmarks.written import WRITTEN
+from factwise import KnowledgeBase
 from factwise.artifacts.folder import find_model, read_config
 from factwise.evaluation.metrics import answer_scores
 from factwise.pipelines.runs import PREDICTORS
+from factwise.text.lemmas import lemma
+from factwise.text.tokens import words_of
+from factwise.training.synthetic.vocabulary import Vocabulary, is_content
 from factwise.types import Pair
 
 MNLI, SQUAD = "nli/mnli/dev_mismatched.jsonl.gz", "qa/squad/dev.json.gz"
 WRITTEN_ROWS, MNLI_ROWS, SQUAD_ROWS = 128, 1_000, 48
 # A lite model needs more rows to be timed well. It is scored on the same rows as the others.
 LITE_TIMES_MORE = 8
-SINGLE_CALLS = 7
+STORED_FACTS, FACTS_PER_ROW, SINGLE_CALLS = 10_000, 3, 7
 
 Row = dict[str, Any]
 
@@ -35,6 +42,10 @@ def written() -> dict[str, Any]:
 def mnli() -> dict[str, Any]:
     rows = list(map(_row, examples(MNLI, MNLI_ROWS * LITE_TIMES_MORE)))
     own = {"nli": run("nli", rows[:MNLI_ROWS]), "nli-lite": run("nli-lite", rows, MNLI_ROWS)}
+    with tempfile.TemporaryDirectory() as folder:
+        kb = idle_facts(rows[:MNLI_ROWS], Path(folder))
+        own["nli with facts"] = run("nli", rows[: MNLI_ROWS // 5], kb=kb)
+        own["nli-lite with facts"] = run("nli-lite", rows[:MNLI_ROWS], kb=kb)
     return beside(run("xsmall", rows[:MNLI_ROWS]), own)
 
 
@@ -53,6 +64,27 @@ def check() -> dict[str, Any]:
     return {name: own for name, own in figures.items() if isinstance(own, dict) and "ratio" in own}
 
 
+def idle_facts(rows: list[Row], folder: Path) -> str:
+    """A knowledge base in which three facts a row, on average, name a word and decide nothing."""
+    texts = [f"{row['premise']} {row['hypothesis']}" for row in rows]
+    random, vocabulary = Random(0), Vocabulary(texts)
+    rows_with = Counter(word for text in texts for word in set(map(lemma, words_of(text))))
+    words = [word for word in rows_with if is_content(word) and rows_with[word] <= 3]
+    terms, matches = [], 0
+    for word in random.sample(sorted(words), len(words)):
+        if matches < FACTS_PER_ROW * len(rows):
+            terms.append(word)
+            matches += rows_with[word]
+    coined = (f"{vocabulary.word(random)}{number}" for number in count())
+    terms += islice(coined, STORED_FACTS - len(terms))
+    wordings = ["{} is another name for {}.", "{} is a kind of {}.", "{} is the opposite of {}."]
+    facts = (random.choice(wordings).format(next(coined), term) for term in terms)
+    (folder / "facts.txt").write_text("\n".join(facts))
+    with KnowledgeBase(folder / "facts.db") as kb:
+        kb.import_file(folder / "facts.txt")
+    return str(folder / "facts.db")
+
+
 def beside(peer: dict[str, float], systems: dict[str, dict[str, float]]) -> dict[str, Any]:
     return {
         name: {**own, "ratio": own["rows_per_second"] / peer["rows_per_second"]}
@@ -60,19 +92,19 @@ def beside(peer: dict[str, float], systems: dict[str, dict[str, float]]) -> dict
     }
 
 
-def run(system: str, rows: list[Row], scored: int | None = None) -> dict[str, float]:
+def run(system: str, rows: list[Row], scored: int | None = None, kb: str = "") -> dict[str, float]:
     with tempfile.TemporaryDirectory() as folder:
         path = write_records(Path(folder, "rows.jsonl"), rows)
-        done = measured([sys.executable, "-m", "benchmarks.throughput", system, path])
+        done = measured([sys.executable, "-m", "benchmarks.throughput", system, path, kb])
     figures = json.loads(done.output)
     outputs = zip(figures.pop("outputs")[:scored], rows, strict=False)
     score = 100 * fmean(answer_scores(output, row["gold"], "squad")[1] for output, row in outputs)
     return {**figures, "rows": len(rows), "score": score, "megabytes": done.megabytes}
 
 
-def work(system: str, path: str) -> None:
+def work(system: str, path: str, kb: str) -> None:
     """One pass over rows that no cache has seen, after a few others that load every part."""
-    rows, predict = records(Path(path)), _predictor(system)
+    rows, predict = records(Path(path)), _predictor(system, kb)
 
     def timed(rows: Sequence[Row]) -> tuple[float, list[str]]:
         start = time.perf_counter()
@@ -92,7 +124,7 @@ def work(system: str, path: str) -> None:
     print(json.dumps({**figures, "outputs": outputs}))
 
 
-def _predictor(system: str) -> Callable[[Sequence[Row]], list[str]]:
+def _predictor(system: str, kb: str) -> Callable[[Sequence[Row]], list[str]]:
     if system in (*STOCK, "backbone"):
         from benchmarks.peers import PairPeer, QuestionPeer
 
@@ -101,7 +133,10 @@ def _predictor(system: str) -> Callable[[Sequence[Row]], list[str]]:
             PairPeer(*STOCK[system]) if system in STOCK else QuestionPeer(qa.backbone, qa.revision)
         )
     task = read_config(find_model(system)).task
-    predictor, field = PREDICTORS[task].load(system), "label" if task == "nli" else "answer"
+    predictor, field = (
+        PREDICTORS[task].load(system, kb=kb or None),
+        "label" if task == "nli" else "answer",
+    )
     return lambda rows: [getattr(result, field) for result in predictor.predict_many(rows)]
 
 

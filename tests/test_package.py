@@ -1,6 +1,7 @@
 """The package as users get it: its layers, its surface, and an install outside the checkout."""
 
 import json
+import shlex
 import shutil
 import site
 import subprocess
@@ -33,7 +34,9 @@ def test_the_public_surface():
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_install_outside_the_checkout_runs_with_no_network(tmp_path, source):
+def test_an_install_outside_the_checkout_runs(tmp_path, monkeypatch, source):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+
     def call(*command):
         return subprocess.check_output(list(map(str, command)), cwd=tmp_path)
 
@@ -66,3 +69,13 @@ def test_an_install_outside_the_checkout_runs_with_no_network(tmp_path, source):
         call(python, "-c", OFFLINE_ENTAIL, "entail", *pair, "--model", "nli-lite", "--json")
     )
     assert (verdict["label"], verdict["facts"][0]["source"]) == ("contradiction", "wordnet")
+
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    first_screen = (ROOT / "README.md").read_text().partition("```sh")[0]
+    commands = [line[2:] for line in first_screen.splitlines() if line.startswith("$ factwise ")]
+    assert commands
+    for name, *arguments in map(shlex.split, commands):
+        command = [tmp_path / "env/bin" / name, *arguments]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        assert done.returncode in (0, 3), done.stderr  # `check` exits 3 for an unsupported answer.
+        assert done.stdout

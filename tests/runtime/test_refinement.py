@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 import torch
 
-from factwise.artifacts.folder import SHIPPED_MODELS, find_model, read_config
 from factwise.files.places import cache_folder
 from factwise.nn.fact_reader import FactBatch
 from factwise.nn.storage import save_model
@@ -79,11 +78,7 @@ def test_a_damaged_graph_is_made_again(backbone, tmp_path, monkeypatch, family):
 
 
 def test_the_shipped_reader_finds_other_names_with_half_a_backbone():
-    configs = {name: read_config(find_model(name)) for name in SHIPPED_MODELS}
-    (name,) = (
-        name for name, own in configs.items() if (own.kind, own.task) == ("pretrained", "nli")
-    )
-    model, texts = load(name, device="cpu"), ("The zorble wug barked.", "A dog barked.")
+    model, texts = load("nli-xsmall", device="cpu"), ("The zorble wug barked.", "A dog barked.")
     facts = ["Zorble wug is another name for dog.", "A zorble wug is the opposite of a dog.", "X."]
     same, opposite, idle = model.aliases([reading(*texts, user=[fact]) for fact in facts])
     assert same[0][:4] == (0, range(1, 3), "dog", facts[0])

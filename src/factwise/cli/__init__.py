@@ -60,7 +60,7 @@ def main() -> None:
     logger.setLevel(logging.INFO)
     logger.addHandler(logging.StreamHandler())
     # Loading makes many objects and little garbage, and at the end none needs to be looked for.
-    gc.set_threshold(100_000)
+    gc.set_threshold(10_000)
     status = run(sys.argv[1:])
     gc.freeze()
     sys.exit(status)

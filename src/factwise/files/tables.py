@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from factwise.errors import file_error
+from factwise.errors import file_error, needs_full_install
 from factwise.files.delimited import MAX_ROW_CHARACTERS, delimited_rows
 from factwise.files.json_files import json_rows
 from factwise.files.lines import InputFile, open_input, plain_suffix
@@ -42,8 +42,9 @@ def table_rows(
 
 
 def _parquet_rows(file: InputFile) -> Iterator[Row]:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
+    with needs_full_install("a Parquet file"):
+        import pyarrow as pa
+        import pyarrow.parquet as pq
 
     stream = file.stream if file.stream.seekable() else io.BytesIO(file.content())
     try:
