@@ -103,7 +103,7 @@ benchmarks: .venv/installed
 		$(BIN)/python -m benchmarks.$$name $$model || exit; done; done
 	for model in nli qa; do $(BIN)/python -m benchmarks.facts $$model --exact || exit; done
 	$(BIN)/python -m benchmarks.cases nli
-	for name in precision speed server growth indexing renderings knowledge expanding checking; do \
+	for name in precision speed server growth indexing renderings knowledge expanding curating checking; do \
 		$(BIN)/python -m benchmarks.$$name || exit; done
 
 PROFILE ?= small

@@ -16,8 +16,8 @@ SMALL_WORDS = frozenset(_SMALL.split())
 _HUMP = regex.compile(r"(?<=\p{Ll})(?=\p{Lu})|\.")
 _PLURAL = regex.compile(r"(?<=[\p{Lu}\d].*[\p{Lu}\d])['’]?s$")
 _NUMBER_WORDS = "zero one two three four five six seven eight nine"
-_READ_AS = {str(digit): (word,) for digit, word in enumerate(_NUMBER_WORDS.split())}
-_READ_AS |= {"2": ("two", "to"), "4": ("four", "for"), "&": ("and",), "x": ("ex", "cross", "trans")}
+_READ_AS = {str(digit): [word] for digit, word in enumerate(_NUMBER_WORDS.split())}
+_READ_AS |= {"2": ["two", "to"], "4": ["four", "for"], "&": ["and"], "x": ["ex", "cross", "trans"]}
 
 # The costs of all that is not "each word gives its initial".
 _SMALL_WORD, _CAPITALISED_WORD, _PLAIN_WORD = 0.02, 1.0, 1.2

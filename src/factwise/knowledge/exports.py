@@ -30,7 +30,7 @@ def write_export(db: sqlite3.Connection, path: Path, own_path: Path) -> int:
             table.writeheader()
         for record in _records(db):
             if suffix == ".csv":
-                table.writerow({name: _guarded(str(value)) for name, value in record.items()})
+                table.writerow({name: guarded(str(value)) for name, value in record.items()})
             else:
                 file.write(json.dumps(record, ensure_ascii=False) + "\n")
             count += 1
@@ -42,7 +42,7 @@ def unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _NEEDS_APOSTROPHE.match(cell) else cell
 
 
-def _guarded(text: str) -> str:
+def guarded(text: str) -> str:
     return f"'{text}" if _NEEDS_APOSTROPHE.match(text) else text
 
 

@@ -1,5 +1,7 @@
 """Whether two statements are about one thing, and could not both be items of a list."""
 
+from itertools import filterfalse
+
 from factwise.curation.reviewing.habits import Habits
 from factwise.curation.reviewing.likeness import opposites_of, related
 from factwise.curation.reviewing.statements import Statement, is_number
@@ -61,7 +63,7 @@ def are_listed(one: Statement, other: Statement, habits: Habits) -> bool:
         return False
     first, second = one.keys - other.keys, other.keys - one.keys
     if not habits.is_list(one):
-        first, second = ({key for key in own if not is_number(key)} for own in (first, second))
+        first, second = (frozenset(filterfalse(is_number, own)) for own in (first, second))
     if one.is_denial != other.is_denial:
         return bool(first and second)
     opposites = {key for key in first if opposites_of(key) & second}

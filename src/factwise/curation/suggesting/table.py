@@ -8,6 +8,7 @@ from factwise.curation.results import Suggestion
 from factwise.documents import ParsedDocument
 from factwise.errors import file_error
 from factwise.files.atomic import atomic_text
+from factwise.knowledge.exports import guarded
 
 _COLUMNS = ("fact", "kind", "quotation", "document", "place")
 
@@ -28,15 +29,10 @@ def write_table(suggestions: Iterable[Suggestion], path: Path) -> None:
             place = f"line {where.line}" if where.line else f"page {where.page}" * bool(where.page)
             quotation = " ".join(where.text.split())
             cells = (suggestion.text, suggestion.kind, quotation, where.document or "", place)
-            table.writerow(map(_as_text, cells))
+            table.writerow(map(guarded, cells))
 
 
 def is_table_of_suggestions(document: ParsedDocument) -> bool:
     """One that was written into the documents' own folder is no source."""
     rows = (block.cells for block in document.blocks[:2])
     return any(tuple(name for name, _ in cells[:3]) == _COLUMNS[:3] for cells in rows)
-
-
-def _as_text(cell: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula. No fact starts so."""
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
