@@ -78,6 +78,7 @@ def test_what_wording_alone_decides(base, facts, kind):
         ("poodle|IsA|dog", "No poodle is a dog."),
         ("ice|HasProperty|cold", "ice|HasProperty|hot"),
         ("hot|Antonym|cold", "hot means cold"),
+        ("PTO means paid time off", "PTO: time off without pay"),
         ("Veloria|capital|Astrel", "Veloria|capital|Brennick"),
         ("Retention: logs are kept for a year", "Retention: logs are never kept"),
     ],

@@ -16,8 +16,7 @@ def share_a_subject(one: Statement, other: Statement, habits: Habits) -> bool:
     if one.link or other.link:
         return _speaks_of(other, one) if one.link else _speaks_of(one, other)
     if are_definitions(one, other):
-        # An acronym's long form and its description are one sense.
-        return one.subject == other.subject and not (one.is_expansion or other.is_expansion)
+        return one.subject == other.subject and not (one.is_expansion and other.is_expansion)
     return _is_about(one, other, habits) or _is_about(other, one, habits)
 
 

@@ -13,7 +13,7 @@ Verdicts = Callable[[Sequence[tuple[str, str]]], list[Shares]]
 
 _WORTH_REVERSING = 0.1
 _REPEATS, _LIKENESS_OF_REPEATS = 0.94, 0.3
-_OTHER_SENSE, _LIKENESS_OF_ONE_SENSE = 0.8, 0.6
+_OTHER_SENSE, _LIKENESS_OF_RIVALS, _LIKENESS_OF_ONE_SENSE = 0.8, 0.4, 0.6
 # The less likely a pair was, the surer the model must be: this much at each end of the priorities.
 _PRIORITIES, _CONTRADICTS = (0.3, 0.9), (0.85, 0.4)
 
@@ -41,10 +41,13 @@ def _finding(pair: Candidate, forward: Shares, backward: Shares) -> Finding | No
         return Finding("repeat", facts, weaker)
     contradiction = (forward.contradiction + backward.contradiction) / 2
     clashes = contradiction >= _bar(pair)
-    are_apart = pair.likeness < _LIKENESS_OF_ONE_SENSE and not (clashes and one.rest & other.rest)
-    if one.definition and are_definitions(one, other) and are_apart:
-        is_sure = 1 - stronger >= _OTHER_SENSE
-        return Finding("senses", facts, 1 - stronger, one.definition[0]) if is_sure else None
+    if one.definition and are_definitions(one, other):
+        # An acronym's long form seldom entails its description, yet they are one sense.
+        is_spelled = one.is_expansion or other.is_expansion
+        differ = clashes or (1 - stronger >= _OTHER_SENSE and not is_spelled)
+        is_one_matter = clashes and (one.rest & other.rest or pair.likeness >= _LIKENESS_OF_RIVALS)
+        if differ and pair.likeness < _LIKENESS_OF_ONE_SENSE and not is_one_matter:
+            return Finding("senses", facts, 1 - stronger, one.definition[0])
     return Finding("contradiction", facts, contradiction) if clashes else None
 
 
