@@ -13,6 +13,8 @@ from factwise.nn.storage import save_model
 from factwise.retrieval.finder import FactFinder
 from factwise.runtime.evidence_model import EvidenceModel
 from factwise.runtime.graphs import open_transformer
+from factwise.runtime.refinement.aliases import Alias
+from support import reading
 
 PREMISE, CLAIM, FACT = "The cat sleeps in the barn.", "The dog runs.", "The cat dreams"
 
@@ -109,3 +111,32 @@ def test_the_first_stage_decides_only_what_it_is_sure_of(backbone, first_logits,
     verdict = Entailer(model, FactFinder()).predict(PREMISE, CLAIM, facts=facts, explain=True)
     assert verdict.label == label
     assert [fact.effect for fact in verdict.facts] == [0] * len(facts)
+
+
+class Reader:
+    def __init__(self, *aliases):
+        self.aliases = lambda inputs: [list(aliases) for _ in inputs]
+
+
+@pytest.mark.parametrize(
+    ("logits", "word", "confidence", "second_reading"),
+    [
+        ([1, 0, 0], "zorp", 0.99, True),
+        ([9, 0, 0], "zorp", 0.99, False),
+        ([1, 0, 0], "zorp", 0.5, False),
+        ([1, 0, 0], "duck", 0.99, False),
+    ],
+)
+def test_in_doubt_an_unknown_name_gives_way_to_its_meaning(
+    backbone, logits, word, confidence, second_reading
+):
+    folder, fact = backbone("Roberta", "nli"), f"{word} is cat."
+    transformer = Recorder(folder, logits)
+    reader = Reader(Alias(0, range(1, 2), "cat", fact, confidence))
+    model = EvidenceModel(evidence_config(folder), lambda: transformer, refiner=lambda: reader)
+    model_input = reading(f"The {word} sleeps.", CLAIM, user=[fact])
+    model.predict([model_input])
+    assert [text.startswith("The cat sleeps.") for text in transformer.texts[1:]] == (
+        [True] if second_reading else []
+    )
+    assert model.updated_words(model_input, fact) == ({word} if second_reading else set())
