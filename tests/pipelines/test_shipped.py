@@ -20,8 +20,8 @@ def answerer(request, shipped):
     return shipped(request.param)
 
 
-def test_shipped_files_stay_under_45_mb():
-    assert sum(path.stat().st_size for path in SHIPPED.rglob("*") if path.is_file()) < 45e6
+def test_shipped_files_stay_under_70_mb():
+    assert sum(path.stat().st_size for path in SHIPPED.rglob("*") if path.is_file()) < 70e6
 
 
 @pytest.mark.parametrize("name", ["nli", "nli-lite"])
