@@ -15,6 +15,7 @@ from factwise.documents.inline import without_marks
 from factwise.documents.limits import MAX_DEPTH, UnreadableError
 from factwise.documents.plain import typed_structure
 from factwise.documents.templates import front_matter, without_tags
+from factwise.pauses import pause
 from factwise.text.traced import Traced
 from factwise.text.wrapping import LIST_MARKER, paragraph_starts, tidied
 
@@ -29,6 +30,15 @@ _ROW_PREFIX = re.compile(r"[\s>]*")
 _ALL_BOLD = re.compile(r"(\*\*|__)(?:(?!\1).){1,100}\1:?")
 _LINK_TARGET = re.compile(r"[/#@]|\.\w")
 _LONGEST_HEADING = 200
+
+
+def _pause_rule(*_: object) -> bool:
+    """The parser takes a whole text in one call, but tries this rule at each block."""
+    pause()
+    return False
+
+
+_PARSER.block.ruler.before("table", "pause", _pause_rule)
 
 
 def markdown_elements(text: str, *, is_plain: bool) -> Iterator[Element]:

@@ -32,11 +32,16 @@ export async function send(method, path, { query = {}, body, signal } = {}) {
     throw new Refusal("Sign in at the top of the page, then try again.", 401);
   }
   const reply = await response.json().catch(() => ({}));
-  throw new Refusal(asSentence(reply.error ?? `The server failed (${response.status})`), response.status, reply);
+  throw new Refusal(
+    asSentence(reply.error ?? `The server failed (${response.status})`),
+    response.status,
+    reply,
+  );
 }
 
 /** A message that begins with a file's name keeps its letter case. */
-const asSentence = (message) => `${message.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase())}.`;
+const asSentence = (message) =>
+  `${message.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase())}.`;
 
 export async function call(method, path, options) {
   return (await send(method, path, options)).json();

@@ -11,7 +11,8 @@ export function element(name, ...children) {
   return node;
 }
 
-export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+export const count = (number, noun) =>
+  `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
 export const noteLine = () => Object.assign(element("p.note"), { role: "status" });
 
@@ -71,13 +72,19 @@ export class Row {
 }
 
 export const rowText = (text, remark, isStruck = false) =>
-  element("span.text", element(isStruck ? "span.struck" : "span", text), remark && " ", remark && element("span.faint", remark));
+  element(
+    "span.text",
+    element(isStruck ? "span.struck" : "span", text),
+    remark && " ",
+    remark && element("span.faint", remark),
+  );
 
 /** Redraws, and keeps the keyboard where it was or, if that is gone, at `fallback`. */
 export function keepingFocus(redraw, fallback) {
   const focused = document.activeElement;
   redraw();
   if (document.activeElement === focused) return;
-  const twin = focused.ariaLabel && document.querySelector(`[aria-label="${CSS.escape(focused.ariaLabel)}"]`);
-  (focused.isConnected ? focused : (twin || fallback()))?.focus();
+  const twins = document.querySelectorAll(`[aria-label="${CSS.escape(focused.ariaLabel)}"]`);
+  (focused.isConnected ? focused : [...twins].find((twin) => twin.offsetParent))?.focus();
+  if (document.activeElement === document.body) fallback()?.focus();
 }

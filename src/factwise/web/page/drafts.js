@@ -37,6 +37,7 @@ export function keepDrafts() {
     field.addEventListener("input", save);
   }
   addEventListener("beforeunload", (event) => {
-    if ([...unsaved.values()].some((value) => value && typeof value === "string")) event.preventDefault();
+    if ([...unsaved.values()].some((value) => value && typeof value === "string"))
+      event.preventDefault();
   });
 }

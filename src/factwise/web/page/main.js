@@ -10,7 +10,8 @@ import * as review from "./review/view.js";
 const VIEWS = { check, facts, review };
 const RETRY_MILLISECONDS = 3000;
 
-const current = () => (Object.hasOwn(VIEWS, location.hash.slice(1)) ? location.hash.slice(1) : "check");
+const current = () =>
+  Object.hasOwn(VIEWS, location.hash.slice(1)) ? location.hash.slice(1) : "check";
 let isConnected = false;
 
 function showView() {

@@ -1,6 +1,6 @@
 // A checked answer or claim: its headline, and each sentence with its verdict.
 
-import { $, count, element, keepingFocus } from "../dom.js";
+import { $, count, element } from "../dom.js";
 import { aside, factsRead, passage } from "./evidence.js";
 
 const VERDICTS = {
@@ -19,23 +19,28 @@ const REASONS = {
 
 export const gist = (report) => report.sentences.map(({ label }) => label).join();
 
-/** `shown` has the `result`, any result from `before` the facts changed, and the `open` sentence. */
+/** `shown` has the `result`, any result from `before` some `cause`, and the `open` sentence. */
 export function reportView(shown) {
   const { sentences } = shown.result;
   const earlier = shown.before?.sentences.map(({ label }) => label) ?? [];
-  const worst = WORST_FIRST.find((label) => sentences.some((own) => own.label === label)) ?? "no_claim";
+  const worst =
+    WORST_FIRST.find((label) => sentences.some((own) => own.label === label)) ?? "no_claim";
   shown.open ??= sentences.findIndex(({ label }) => label === worst);
   return [
     element(`h2.headline.${worst}`, headline(sentences, worst)),
     sentences.length > 1 && element("p.tally", tally(sentences)),
-    shown.before && element("p.change", changes(sentences, earlier)),
-    element("div.sentences", sentences.map((sentence, index) => sentenceView(shown, index, earlier[index]))),
+    shown.before && element("p.change", changes(sentences, earlier, shown.cause)),
+    element(
+      "div.sentences",
+      sentences.map((sentence, index) => sentenceView(shown, index, earlier[index])),
+    ),
   ];
 }
 
 function headline(sentences, worst) {
   if (worst === "no_claim") return "Nothing here to check";
-  if (sentences.length === 1) return worst === "neutral" ? "The text does not say" : VERDICTS[worst];
+  if (sentences.length === 1)
+    return worst === "neutral" ? "The text does not say" : VERDICTS[worst];
   if (worst === "entailment") return "Supported";
   const weak = sentences.filter(({ label }) => !["entailment", "no_claim"].includes(label)).length;
   return `${weak} of ${sentences.length} sentences ${weak === 1 ? "is" : "are"} not supported`;
@@ -46,33 +51,43 @@ function tally(sentences) {
     sentences.filter((own) => own.label === label).length,
     name.toLowerCase(),
   ]);
-  return counts.filter(([number]) => number).map((pair) => pair.join(" ")).join(" · ");
+  return counts
+    .filter(([number]) => number)
+    .map((pair) => pair.join(" "))
+    .join(" · ");
 }
 
-function changes(sentences, earlier) {
+function changes(sentences, earlier, cause) {
   const changed = sentences.filter(({ label }, index) => label !== earlier[index]).length;
-  return `The last change to the facts altered ${changed ? count(changed, "verdict") : "no verdict"}.`;
+  return `${cause} altered ${changed ? count(changed, "verdict") : "no verdict"}.`;
 }
 
 function sentenceView(shown, index, earlier) {
   const { label, text } = shown.result.sentences[index];
-  const was = earlier && earlier !== label && element("span.was", `Before: ${VERDICTS[earlier].toLowerCase()}`);
+  const was =
+    earlier &&
+    earlier !== label &&
+    element("span.was", `Before: ${VERDICTS[earlier].toLowerCase()}`);
   const verdict = element("span", element("span.verdict", VERDICTS[label]), was);
-  const details = element(`details.sentence.${label}`, element("summary", verdict, element("span.said", text)));
+  const details = element(
+    `details.sentence.${label}`,
+    element("summary", verdict, element("span.said", text)),
+  );
   details.setAttribute("name", "sentence");
   let detail;
   const open = () => {
     shown.open = index;
     detail ??= details.appendChild(element("div.detail", reasons(shown, index)));
-    if (label in REASONS && label !== "neutral") return;
-    if (!detail.contains($("teach"))) keepingFocus(() => detail.append($("teach")));
+    const isJudged = !["no_claim", "not_checked"].includes(label);
+    if (isJudged && !detail.contains($("teach"))) detail.append($("teach"));
   };
   details.addEventListener("toggle", () => {
     if (!details.open || !details.isConnected) return;
     if (shown.open !== index) $("teach").querySelector(".note").textContent = "";
     open();
     // The sentence that closed above may have pulled this one off the screen.
-    if (details.firstChild === document.activeElement) details.firstChild.scrollIntoView({ block: "nearest" });
+    if (details.firstChild === document.activeElement)
+      details.firstChild.scrollIntoView({ block: "nearest" });
   });
   if (shown.open === index) {
     details.open = true;
@@ -84,12 +99,19 @@ function sentenceView(shown, index, earlier) {
 function reasons(shown, index) {
   const { label, evidence, facts } = shown.result.sentences[index];
   const weighed = async () => (await shown.explained()).sentences[index].facts;
-  const found = label in REASONS
-    ? [element("p", REASONS[label]), evidence.length > 0 && aside("Nearest passage", passage(evidence[0], false))]
-    : [
-        evidence.length > 0 && passage(evidence[0], true),
-        evidence.length > 1 &&
-          aside(`Read with ${count(evidence.length - 1, "more passage")}`, evidence.slice(1).map((own) => passage(own, false))),
-      ];
+  const found =
+    label in REASONS
+      ? [
+          element("p", REASONS[label]),
+          evidence.length > 0 && aside("Nearest passage", passage(evidence[0], "span.near")),
+        ]
+      : [
+          evidence.length > 0 && passage(evidence[0], "mark"),
+          evidence.length > 1 &&
+            aside(
+              `Read with ${count(evidence.length - 1, "more passage")}`,
+              evidence.slice(1).map((own) => passage(own, "span.near")),
+            ),
+        ];
   return [...found, factsRead(facts, weighed)];
 }

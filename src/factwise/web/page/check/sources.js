@@ -35,7 +35,8 @@ export async function callWithSources(path, body, signal) {
   } catch (error) {
     if (error.status !== UPLOAD_GONE) throw error;
     for (const upload of uploads.filter(({ id }) => error.reply.uploads.includes(id))) {
-      if (!upload.file) throw new Error(`The server no longer has ${upload.name}. Add the file again.`);
+      if (!upload.file)
+        throw new Error(`The server no longer has ${upload.name}. Add the file again.`);
       await call("POST", "v1/uploads", { query: { name: upload.name }, body: upload.file, signal });
     }
     return call("POST", path, { body, signal });
@@ -47,7 +48,10 @@ export function addFiles(files) {
     uploads.filter(({ name }) => name === file.name).forEach(remove);
     const upload = list({ name: file.name, file }, "reading…");
     const arrival = reporting(upload.row.note, async () => {
-      Object.assign(upload, await call("POST", "v1/uploads", { query: { name: file.name }, body: file }));
+      Object.assign(
+        upload,
+        await call("POST", "v1/uploads", { query: { name: file.name }, body: file }),
+      );
       say(upload.row.note, upload.problems.join(" "), "bad");
     }).then(() => {
       arriving.delete(arrival);
@@ -101,6 +105,11 @@ function remove(upload) {
 }
 
 function changed() {
-  kept.set("uploads", uploads.filter(({ id }) => id).map(({ id, name, pages, words }) => ({ id, name, pages, words })));
+  kept.set(
+    "uploads",
+    uploads
+      .filter(({ id }) => id)
+      .map(({ id, name, pages, words }) => ({ id, name, pages, words })),
+  );
   $("sources").dispatchEvent(new Event("input", { bubbles: true }));
 }

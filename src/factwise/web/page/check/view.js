@@ -4,44 +4,37 @@ import { onlyLatest, server } from "../api.js";
 import { $, keepingFocus, onSubmit, reporting, say } from "../dom.js";
 import { fill, kept } from "../drafts.js";
 import { startFactForm } from "../fact-form.js";
-import * as answer from "./answer.js";
 import { EXAMPLE } from "./example.js";
-import * as report from "./report.js";
-import { addFiles, callWithSources, chosenSources, filesArrived, hasSources, showServed, startSources } from "./sources.js";
-
-const MARGIN = 1200;
-const CHECKING = { task: "nli", route: "v1/check", button: "Check", view: report.reportView, gist: report.gist };
-// A mode is named as its field is. Each keeps what it has `shown`, and any `failure` since.
-const MODES = {
-  response: {
-    ...CHECKING,
-    missing: "Paste an answer to check.",
-    fields: () => ({ response: $("response").value, question: $("asked").value.trim() || null }),
-  },
-  claim: { ...CHECKING, missing: "Type a claim to check.", fields: () => ({ response: $("claim").value }) },
-  question: {
-    task: "qa",
-    route: "v1/answer",
-    button: "Ask",
-    view: answer.answerView,
-    gist: answer.gist,
-    missing: "Type a question.",
-    fields: () => ({ question: $("question").value }),
-  },
-};
+import { MODES, isEdited, remember, requestOf } from "./modes.js";
+import {
+  addFiles,
+  callWithSources,
+  filesArrived,
+  hasSources,
+  showServed,
+  startSources,
+} from "./sources.js";
 
 const nextSignal = onlyLatest();
 const modeName = () => $("ask").elements.mode.value;
-const requestOf = (mode) => ({ ...mode.fields(), ...chosenSources(), margin: MARGIN });
-const isEdited = (mode) => JSON.stringify(mode.shown.request) !== JSON.stringify(requestOf(mode));
 let factsVersion = 0;
 let running = null;
 
+function isReady(mode) {
+  const lacks = (field, message) => {
+    say($("ask-note"), message, "bad");
+    field.focus();
+    return false;
+  };
+  if (!$(modeName()).value.trim()) return lacks($(modeName()), mode.missing);
+  if (!hasSources()) return lacks($("pasted"), "Paste a source, or add a file.");
+  say($("ask-note"), "");
+  return true;
+}
+
 async function run() {
   const mode = MODES[modeName()];
-  const lacking = !$(modeName()).value.trim() ? modeName() : !hasSources() && "pasted";
-  say($("ask-note"), lacking ? (lacking === "pasted" ? "Paste a source, or add a file." : mode.missing) : "", "bad");
-  if (lacking) return $(lacking).focus();
+  if (!isReady(mode)) return;
   const signal = nextSignal();
   running = { mode, signal };
   mode.failure = null;
@@ -50,31 +43,13 @@ async function run() {
     await filesArrived();
     const [request, version] = [requestOf(mode), factsVersion];
     remember(mode, request, await callWithSources(mode.route, request, signal), version);
+    if (!mode.shown.before) say($("teach").querySelector(".note"), "");
     if (mode === MODES[modeName()]) showResult();
   } catch (error) {
     if (!signal.aborted) mode.failure = error.message;
   }
   if (running?.signal === signal) running = null;
   showState();
-}
-
-function remember(mode, request, result, version) {
-  const last = JSON.stringify(mode.shown?.request) === JSON.stringify(request) ? mode.shown : null;
-  // Checking again changes nothing, unless a colleague has changed the facts meanwhile.
-  const hasMoved = last && (last.version !== version || mode.gist(last.result) !== mode.gist(result));
-  const weighing = new AbortController();
-  let explaining;
-  mode.shown?.weighing.abort();
-  mode.shown = {
-    request,
-    result,
-    version,
-    weighing,
-    before: hasMoved ? last.result : last?.before,
-    open: last?.open,
-    explained: () => (explaining ??= callWithSources(mode.route, { ...request, explain: true }, weighing.signal)),
-  };
-  if (!last) say($("teach").querySelector(".note"), "");
 }
 
 function showResult() {
@@ -94,9 +69,15 @@ function showResult() {
 function showState() {
   const mode = MODES[modeName()];
   const isBusy = running?.mode === mode;
-  const outdated = mode.shown && (isEdited(mode) ? "text or the sources" : mode.shown.version !== factsVersion && "facts");
-  const failure = mode.failure && `${mode.failure}${mode.shown ? " Below is an earlier result, which may be out of date." : ""}`;
-  const text = isBusy ? "Reading…" : failure || (outdated ? `Out of date: the ${outdated} have changed.` : "");
+  const outdated =
+    mode.shown &&
+    (isEdited(mode) ? "text or the sources" : mode.shown.version !== factsVersion && "facts");
+  const failure =
+    mode.failure &&
+    `${mode.failure}${mode.shown ? " Below is an earlier result, which may be out of date." : ""}`;
+  const text = isBusy
+    ? "Reading…"
+    : failure || (outdated ? `Out of date: the ${outdated} have changed.` : "");
   const hadFocus = $("state").contains(document.activeElement);
   $("state").hidden = !text;
   $("state").classList.toggle("busy", isBusy);
@@ -106,14 +87,15 @@ function showState() {
   $("again").textContent = `${mode.button} again`;
   if (hadFocus) $("outcome").focus({ preventScroll: true });
   $("result").classList.toggle("stale", Boolean(text));
-  $("outcome").ariaBusy = String(isBusy);
+  $("result").ariaBusy = String(isBusy);
   $("welcome").hidden = Boolean(mode.shown || text);
   $("example").hidden = Boolean($(modeName()).value || $("pasted").value);
 }
 
 function showMode() {
   kept.set("mode", modeName());
-  for (const fields of $("ask").querySelectorAll("[data-mode]")) fields.hidden = fields.dataset.mode !== modeName();
+  for (const fields of $("ask").querySelectorAll("[data-mode]"))
+    fields.hidden = fields.dataset.mode !== modeName();
   $("run").textContent = MODES[modeName()].button;
   say($("ask-note"), "");
   showResult();
@@ -143,7 +125,8 @@ export function offer(tasks) {
     radio.disabled = !tasks.includes(MODES[radio.value].task);
     radio.title = radio.disabled ? "This server was started without a model for that" : "";
   }
-  if (radios.some((radio) => radio.checked && radio.disabled)) radios.find((radio) => !radio.disabled).click();
+  if (radios.some((radio) => radio.checked && radio.disabled))
+    radios.find((radio) => !radio.disabled).click();
   reporting($("ask-note"), showServed);
 }
 
@@ -154,7 +137,9 @@ export function start() {
   startSources();
   startFactForm($("teach"));
   $("ask").elements.mode.value = kept.get("mode") ?? "response";
-  $("ask").addEventListener("input", ({ target }) => (target.name === "mode" ? showMode() : showState()));
+  $("ask").addEventListener("input", ({ target }) =>
+    target.name === "mode" ? showMode() : showState(),
+  );
   onSubmit($("ask"), submit);
   $("again").addEventListener("click", ({ detail }) => detail > 1 || run());
   $("stop").addEventListener("click", ({ detail }) => {

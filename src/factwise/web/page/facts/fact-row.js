@@ -11,24 +11,28 @@ export function factRow(fact, onChange) {
 
   function shown() {
     const remarks = [fact.source !== "user" && fact.source, fact.hidden && "switched off"];
-    return row.show(rowText(fact.text, remarks.filter(Boolean).join(" · "), fact.hidden), fact.text, {
-      Edit() {
-        const field = editing().querySelector("textarea");
-        field.focus();
-        field.setSelectionRange(field.value.length, field.value.length);
+    return row.show(
+      rowText(fact.text, remarks.filter(Boolean).join(" · "), fact.hidden),
+      fact.text,
+      {
+        Edit() {
+          const field = editing().querySelector("textarea");
+          field.focus();
+          field.setSelectionRange(field.value.length, field.value.length);
+        },
+        async [fact.hidden ? "Switch on" : "Switch off"]() {
+          await change("POST", "v1/hidden", { body: { text: fact.text, hidden: !fact.hidden } });
+          fact.hidden = !fact.hidden;
+          shown();
+          onChange(0);
+        },
+        async Delete() {
+          await change("DELETE", path);
+          deleted();
+          onChange(-1);
+        },
       },
-      async [fact.hidden ? "Switch on" : "Switch off"]() {
-        await change("POST", "v1/hidden", { body: { text: fact.text, hidden: !fact.hidden } });
-        fact.hidden = !fact.hidden;
-        shown();
-        onChange(0);
-      },
-      async Delete() {
-        await change("DELETE", path);
-        deleted();
-        onChange(-1);
-      },
-    });
+    );
   }
 
   function deleted() {
@@ -43,7 +47,11 @@ export function factRow(fact, onChange) {
 
   function editing() {
     const field = element("textarea");
-    Object.assign(field, { rows: 1, value: kept.get(draft) ?? fact.text, ariaLabel: `New text for: ${fact.text}` });
+    Object.assign(field, {
+      rows: 1,
+      value: kept.get(draft) ?? fact.text,
+      ariaLabel: `New text for: ${fact.text}`,
+    });
     field.dataset.line = "";
     const cancel = Object.assign(element("button", "Cancel"), { type: "button", onclick: close });
     const form = element("form.row", field, element("button.primary", "Save"), cancel);
@@ -52,7 +60,9 @@ export function factRow(fact, onChange) {
     onSubmit(form, () =>
       reporting(row.note, async () => {
         const sent = field.value;
-        Object.assign(fact, await change("PATCH", path, { body: { text: sent.trim() } }), { hidden: false });
+        Object.assign(fact, await change("PATCH", path, { body: { text: sent.trim() } }), {
+          hidden: false,
+        });
         if (field.value === sent) close();
         say(row.note, "Saved.", "good");
         onChange(0);

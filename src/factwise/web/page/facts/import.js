@@ -67,7 +67,8 @@ async function rehearse() {
     if (signal.aborted) return;
     $("preview-body").replaceChildren();
     showColumns(error.reply ?? {});
-    const lacksChoice = columns.length > 0 && !isChosenByUser && !Object.keys(error.reply?.chosen ?? {}).length;
+    const lacksChoice =
+      columns.length > 0 && !isChosenByUser && !Object.keys(error.reply?.chosen ?? {}).length;
     isChosenByUser ||= lacksChoice;
     if (lacksChoice) say($("preview-note"), "Choose which columns to read.");
     else say($("preview-note"), error.message, "bad");
@@ -81,16 +82,27 @@ function showColumns({ columns: found = [], chosen = {} }) {
   columns = found;
   $("columns").hidden = columns.length === 0;
   const layouts = [...$("layout").options].map(({ value }) => value);
-  $("layout").value = layouts.find((roles) => roles.split(" ").every((role) => role in chosen)) ?? layouts[0];
+  $("layout").value =
+    layouts.find((roles) => roles.split(" ").every((role) => role in chosen)) ?? layouts[0];
   showRoles(chosen);
 }
 
 function showRoles(chosen = {}) {
-  const choices = $("layout").value.split(" ").map((role) => {
-    const select = element("select", new Option("Choose a column", ""), columns.map((name) => new Option(name, name)));
-    Object.assign(select, { id: `role-${role}`, name: role, value: chosen[role] ?? "" });
-    return element("div", Object.assign(element("label", `${ROLES[role]} column`), { htmlFor: select.id }), select);
-  });
+  const choices = $("layout")
+    .value.split(" ")
+    .map((role) => {
+      const select = element(
+        "select",
+        new Option("Choose a column", ""),
+        columns.map((name) => new Option(name, name)),
+      );
+      Object.assign(select, { id: `role-${role}`, name: role, value: chosen[role] ?? "" });
+      return element(
+        "div",
+        Object.assign(element("label", `${ROLES[role]} column`), { htmlFor: select.id }),
+        select,
+      );
+    });
   $("roles").replaceChildren(...choices);
 }
 
@@ -99,19 +111,30 @@ function counts({ added, present, removed, skipped }, verb) {
     `${count(added, "fact")} ${verb} added`,
     removed && `${removed.toLocaleString("en")} ${verb} removed`,
     present && `${present.toLocaleString("en")} already stored`,
-    ...Object.entries(skipped).map(([reason, number]) => `${number.toLocaleString("en")} skipped (${reason})`),
-  ].filter(Boolean).join(", ").replaceAll("  ", " ");
+    ...Object.entries(skipped).map(
+      ([reason, number]) => `${number.toLocaleString("en")} skipped (${reason})`,
+    ),
+  ]
+    .filter(Boolean)
+    .join(", ")
+    .replaceAll("  ", " ");
 }
 
 function showReport(report) {
-  const unread = report.columns.filter((name) => name && !Object.values(report.chosen).includes(name));
+  const unread = report.columns.filter(
+    (name) => name && !Object.values(report.chosen).includes(name),
+  );
   $("replacing").hidden = !report.stored;
-  $("replacing").lastChild.textContent = `Replace the ${count(report.stored, "fact")} from ${report.source}`;
+  $("replacing").lastChild.textContent =
+    `Replace the ${count(report.stored, "fact")} from ${report.source}`;
   $("preview-body").replaceChildren(
     element("p.tally", `${counts(report, "will be")}.`),
     element("p.faint", unread.length > 0 && `Columns that are not read: ${unread.join(", ")}`),
     element("h3", report.sample.length > 0 && "The first facts in the file"),
-    element("ul.rows", report.sample.map((text) => element("li", text))),
+    element(
+      "ul.rows",
+      report.sample.map((text) => element("li", text)),
+    ),
   );
   $("store").disabled = false;
 }
@@ -120,7 +143,8 @@ function optionChanged({ target }) {
   if (target === $("layout")) showRoles();
   if ($("columns").contains(target)) isChosenByUser = true;
   if ($("reading").contains(target)) isChosenByUser = false;
-  if (!isChosenByUser || [...$("roles").querySelectorAll("select")].every(({ value }) => value)) return rehearse();
+  if (!isChosenByUser || [...$("roles").querySelectorAll("select")].every(({ value }) => value))
+    return rehearse();
   nextSignal();
   $("store").disabled = true;
   $("preview-body").replaceChildren();
@@ -136,7 +160,11 @@ export function startImport(onImported) {
     $("store").disabled = true;
     await reporting($("preview-note"), async () => {
       say($("preview-note"), "Importing…");
-      const report = await change("POST", "v1/facts/import", { query: query(), body: file, signal: nextSignal() });
+      const report = await change("POST", "v1/facts/import", {
+        query: query(),
+        body: file,
+        signal: nextSignal(),
+      });
       $("preview").close();
       say($("import-note"), `${file.name}: ${counts(report, "")}.`, "good");
       onImported();

@@ -23,8 +23,12 @@ const originName = (name) => (name === "user" ? "Typed in" : name);
 function showTotal() {
   const isFiltered = $("search").value.trim() || $("from").value;
   const range = listed && total > listed ? `${offset + 1}–${offset + listed} of ` : "";
-  const none = isFiltered ? "No fact matches." : "No facts yet. Add one above, or import a glossary.";
-  $("total").textContent = total ? `${range}${count(total, isFiltered ? "matching fact" : "fact")}` : none;
+  const none = isFiltered
+    ? "No fact matches."
+    : "No facts yet. Add one above, or import a glossary.";
+  $("total").textContent = total
+    ? `${range}${count(total, isFiltered ? "matching fact" : "fact")}`
+    : none;
   $("newer").disabled = offset === 0;
   $("older").disabled = offset + listed >= total;
   $("pager").hidden = $("newer").disabled && $("older").disabled;
@@ -39,30 +43,55 @@ function rowChanged(difference) {
 }
 
 async function showPage(first) {
-  const query = { term: $("search").value.trim(), source: $("from").value, offset: first, limit: PAGE_SIZE };
+  const query = {
+    term: $("search").value.trim(),
+    source: $("from").value,
+    offset: first,
+    limit: PAGE_SIZE,
+  };
   const reply = await call("GET", "v1/facts", { query, signal: nextSignal() });
   if (first > 0 && !reply.facts.length) return showPage(Math.max(0, reply.total - PAGE_SIZE));
   [offset, listed, total] = [first, reply.facts.length, reply.total];
   const rows = reply.facts.map((fact) => factRow(fact, rowChanged));
-  keepingFocus(() => $("fact-list").replaceChildren(...rows), () => $("total"));
+  keepingFocus(
+    () => $("fact-list").replaceChildren(...rows),
+    () => $("total"),
+  );
   showTotal();
 }
 
 async function showAside() {
-  const [{ sources }, { hidden }] = await Promise.all([call("GET", "v1/facts/sources"), call("GET", "v1/hidden")]);
+  const [{ sources }, { hidden }] = await Promise.all([
+    call("GET", "v1/facts/sources"),
+    call("GET", "v1/hidden"),
+  ]);
   const chosen = $("from").value;
-  $("from").replaceChildren(new Option("Anywhere", ""), ...sources.map(({ name }) => new Option(originName(name), name)));
+  $("from").replaceChildren(
+    new Option("Anywhere", ""),
+    ...sources.map(({ name }) => new Option(originName(name), name)),
+  );
   $("from").value = sources.some(({ name }) => name === chosen) ? chosen : "";
   for (const { name } of sources) removedOrigins.delete(name);
-  const origins = [...sources.slice(0, MOST_ROWS_ASIDE), ...[...removedOrigins].map((name) => ({ name }))];
-  fillCard($("origins"), origins.toSorted((a, b) => a.name.localeCompare(b.name)).map(originRow), sources.length);
+  const origins = [
+    ...sources.slice(0, MOST_ROWS_ASIDE),
+    ...[...removedOrigins].map((name) => ({ name })),
+  ];
+  fillCard(
+    $("origins"),
+    origins.toSorted((a, b) => a.name.localeCompare(b.name)).map(originRow),
+    sources.length,
+  );
   fillCard($("switched-off"), hidden.slice(0, MOST_ROWS_ASIDE).map(hiddenRow), hidden.length);
 }
 
 function fillCard(card, rows, inAll) {
-  if (inAll > MOST_ROWS_ASIDE) rows.push(element("li.faint", `and ${inAll - MOST_ROWS_ASIDE} more`));
+  if (inAll > MOST_ROWS_ASIDE)
+    rows.push(element("li.faint", `and ${inAll - MOST_ROWS_ASIDE} more`));
   card.hidden = rows.length === 0;
-  keepingFocus(() => card.querySelector("ul").replaceChildren(...rows), () => $("total"));
+  keepingFocus(
+    () => card.querySelector("ul").replaceChildren(...rows),
+    () => $("total"),
+  );
 }
 
 function originRow({ name, facts }) {
@@ -113,7 +142,10 @@ async function turn(first) {
 
 async function download() {
   const file = await (await send("GET", "v1/facts/export", { query: { format: "csv" } })).blob();
-  const link = Object.assign(element("a"), { href: URL.createObjectURL(file), download: "facts.csv" });
+  const link = Object.assign(element("a"), {
+    href: URL.createObjectURL(file),
+    download: "facts.csv",
+  });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
   say($("import-note"), "Downloaded as facts.csv, which can be imported again.", "good");

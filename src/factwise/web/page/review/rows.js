@@ -11,7 +11,8 @@ const KINDS = {
   senses: ["neutral", "Several meanings"],
 };
 
-const quotation = (evidence) => element("blockquote", `“${evidence.text}” `, element("cite", placeOf(evidence)));
+const quotation = (evidence) =>
+  element("blockquote", `“${evidence.text}” `, element("cite", placeOf(evidence)));
 
 /** `draw` gives the row's content and its own actions, and gets the way to settle it. */
 function itemRow(key, subject, draw) {
@@ -67,7 +68,8 @@ export function conflictRow({ key, kind, term, facts }) {
         // It may have lost another conflict meanwhile, and then neither would be left.
         await change("POST", "v1/facts", { body: { text: fact.text } });
         const deleted = await deleteAll(facts.filter((other) => other !== fact));
-        const restore = () => Promise.all(deleted.map(({ id }) => change("POST", `v1/facts/${id}/restore`)));
+        const restore = () =>
+          Promise.all(deleted.map(({ id }) => change("POST", `v1/facts/${id}/restore`)));
         settled(fact.text, `kept, ${deleted.length} deleted`, restore);
       },
     });
@@ -75,7 +77,10 @@ export function conflictRow({ key, kind, term, facts }) {
     element(
       "div.whole",
       element(`span.verdict.${tone}`, term ? `${title} of ${term}` : title),
-      element("ul.rows", facts.map((fact) => choice(fact, settled))),
+      element(
+        "ul.rows",
+        facts.map((fact) => choice(fact, settled)),
+      ),
     ),
   ]);
 }

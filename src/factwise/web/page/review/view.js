@@ -20,7 +20,9 @@ function showRows(list, items, rowOf) {
       const more = list.appendChild(element("li", button));
       button.addEventListener("click", () => {
         more.remove();
-        next(first + ROWS_AT_ONCE)[0].querySelector("button").focus();
+        next(first + ROWS_AT_ONCE)[0]
+          .querySelector("button")
+          .focus();
       });
     }
     return rows;
@@ -33,9 +35,16 @@ async function suggest() {
   if (!hasSources()) throw new Error("There are no sources yet. Paste or add some under Check.");
   say($("suggest-note"), "Reading the sources…");
   await filesArrived();
-  const { suggestions, unexplained, known } = await callWithSources("v1/suggestions", chosenSources(), nextSignal());
+  const { suggestions, unexplained, known } = await callWithSources(
+    "v1/suggestions",
+    chosenSources(),
+    nextSignal(),
+  );
   const left = known ? ` ${known.toLocaleString("en")} already stored or dismissed.` : "";
-  say($("suggest-note"), `${suggestions.length ? count(suggestions.length, "suggestion") : "Nothing new to suggest"}.${left}`);
+  say(
+    $("suggest-note"),
+    `${suggestions.length ? count(suggestions.length, "suggestion") : "Nothing new to suggest"}.${left}`,
+  );
   showRows($("suggestions"), suggestions, suggestionRow);
   showRows($("terms"), unexplained, termRow);
   $("unexplained").hidden = unexplained.length === 0 && !$("meaning").value;
