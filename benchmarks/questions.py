@@ -20,6 +20,7 @@ from typing import Any, NamedTuple
 from benchmarks.common import RESULTS, data, examples, measured, records, save
 from factwise import Answerer, read_documents
 from factwise.evaluation.metrics import AnswerTally, abstaining_scores
+from factwise.evaluation.readers.question_files import read_questions
 from factwise.pipelines.answering.glossing_model import GlossingModel
 from factwise.pipelines.pipeline import fitting
 from factwise.pipelines.runs import parts_of
@@ -58,9 +59,10 @@ class Given(NamedTuple):
     found: bool
 
 
-def is_for_tuning(question: Question) -> bool:
+def squad2_questions(*, for_tuning: bool) -> list[Question]:
     """A quarter of SQuAD 2.0's paragraphs set the scores, and the rest are reported."""
-    return zlib.crc32(question.documents[0].text().encode()) % 4 == 0
+    rows = (own for own in read_questions(data(SQUAD2)) if isinstance(own, Question))
+    return [own for own in rows if (zlib.crc32(_context(own).encode()) % 4 == 0) == for_tuning]
 
 
 def stock(answerer: Answerer, question: str, texts: Iterable[str]) -> Given:
@@ -118,7 +120,7 @@ def on_paragraphs(
 
 
 def squad2(answerer: Answerer, limit: int) -> dict[str, Any]:
-    rows = [own for own in examples(SQUAD2) if not is_for_tuning(own)]
+    rows = squad2_questions(for_tuning=False)
     return on_paragraphs(answerer, rows, limit, {"stock": lambda q: (q.question, _context(q))})
 
 
@@ -170,7 +172,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument("--model", default="qa")
-    parser.add_argument("--limit", type=int, default=400, help="the size of each seeded sample")
+    parser.add_argument("--limit", type=int, default=300, help="the size of each seeded sample")
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(parts):
         parser.error(f"no such part: {min(unknown)}")

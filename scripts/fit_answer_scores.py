@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.common import examples, records
-from benchmarks.questions import SQUAD2, is_for_tuning
+from benchmarks.common import records
+from benchmarks.questions import squad2_questions
 from factwise import Answerer, read_documents
 from factwise.evaluation.metrics import abstaining_scores
 from factwise.pipelines.answerer import search_of
@@ -25,7 +25,7 @@ from factwise.pipelines.answering.spans import answer_at, best_spans
 from factwise.pipelines.predictor import pipeline_of
 
 OWN = Path(__file__).parents[1] / "data/questions"
-SQUAD_QUESTIONS = 200
+SQUAD_QUESTIONS = 150  # With an answer, and as many without.
 RIDGE = 0.1
 
 
@@ -61,7 +61,9 @@ def read_sets(answerer: Answerer) -> dict[str, list[Asked]]:
         ]
         for name in ("handbook", "facts")
     }
-    sample = Random(0).sample(list(filter(is_for_tuning, examples(SQUAD2))), SQUAD_QUESTIONS)
+    rows = squad2_questions(for_tuning=True)
+    kinds = ([own for own in rows if own.unanswerable == kind] for kind in (False, True))
+    sample = [own for kind in kinds for own in Random(0).sample(kind, SQUAD_QUESTIONS)]
     sets["squad2"] = [
         asked(answerer, search_of(own.question, own.documents[0].text()), own.answers)
         for own in sample
@@ -98,7 +100,8 @@ def report(name: str, questions: list[Asked], weights: np.ndarray) -> None:
 
 def main() -> None:
     sets = read_sets(Answerer.load(*sys.argv[1:]))
-    weights = fitted([own for questions in sets.values() for own in questions])
+    # Ours count twice, as few users write questions to mislead, which half of SQuAD 2.0's do.
+    weights = fitted(2 * (sets["handbook"] + sets["facts"]) + sets["squad2"])
     print(f"_BIAS = {weights[0]:.2f}\n_WEIGHTS = {Signs(*weights[1:].round(2).tolist())}")
     for name, questions in sets.items():
         report(name, questions, weights)

@@ -17,6 +17,7 @@ def as_read(passage, question, facts):
     ("facts", "passage", "question"),
     [
         (["Bertha is a vehicle."], "Bertha (a vehicle) broke in Leeds.", "Which vehicle broke?"),
+        (["Broke: failed in Leeds"], "Bertha broke in Leeds.", "Which vehicle broke?"),
         (
             ["Vehicle: a van in Leeds"],
             "Bertha broke in Leeds.",
@@ -24,7 +25,7 @@ def as_read(passage, question, facts):
         ),
         (
             ["Bertha is a forklift.", "A forklift is a vehicle."],
-            "Bertha (a forklift; A forklift is a vehicle) broke in Leeds.",
+            "Bertha (a forklift; a vehicle) broke in Leeds.",
             "Which vehicle broke?",
         ),
         (

@@ -6,14 +6,13 @@ from typing import NamedTuple
 from factwise.pipelines.answering.spans import ExcerptWindow
 from factwise.runtime.model import Logits
 
-# The weights are those of a logistic regression on whether the answer is right, which
-# scripts/fit_answer_scores.py fits.
-_BIAS = -0.5
-FOUND_SCORE = 0.4
-FOUND_SHARE = 0.1
+# The least score of an answer that is found: with the reranker, and for other models.
+FOUND_SCORE, FOUND_SHARE = 0.4, 0.1
 
 # Past this, the passage is on the question's subject, whether or not it holds the answer.
 _ON_THE_SUBJECT = 2.0
+# Prose may leave its subject unnamed, but a row of a table is about what it names.
+_IN_A_ROW = 3
 
 
 class Signs(NamedTuple):
@@ -22,16 +21,19 @@ class Signs(NamedTuple):
     margin: float  # The span's logit, where "no answer" has 0.
     share: float  # The logarithm of its probability among the spans of its excerpt.
     relevance: float  # The reranker's logit for its passage.
-    unnamed: float  # 1 if the question has a name that neither the excerpt nor its facts have.
+    unnamed: float  # Over 0 if the question has a name that the excerpt and its facts lack.
 
 
-_WEIGHTS = Signs(margin=0.3, share=0.5, relevance=0.3, unnamed=-2.0)
+# A logistic regression on whether an answer is right; scripts/fit_answer_scores.py prints these.
+_BIAS = 0.35
+_WEIGHTS = Signs(margin=0.29, share=0.23, relevance=0.08, unnamed=-1.05)
 
 
 def signs_of(window: ExcerptWindow, logits: Logits, span: range) -> Signs:
     margin = _margin(logits, span)
     share = min(0.0, margin - window.log_total(logits))
-    return Signs(margin, share, min(window.excerpt.score, _ON_THE_SUBJECT), window.lacks_a_name)
+    unnamed = window.lacks_a_name * (_IN_A_ROW if window.excerpt.kind == "row" else 1)
+    return Signs(margin, share, min(window.excerpt.score, _ON_THE_SUBJECT), unnamed)
 
 
 def calibrated(signs: Signs) -> float:

@@ -18,7 +18,7 @@ MOST_GLOSSES = 6
 _LONGEST_GLOSS = 200
 _CHAIN = 3
 # What parts a fact's subject from the rest. All but a verb of its own is left out of the gloss.
-_COPULA = re.compile(r"\s*(?:[:=\u2013\u2014]|- |(?:is|are|means|stands for)\b)?\s*")
+_COPULA = re.compile(r"\s*(?:[:=\u2013\u2014]|- |(?:is|are|means|stands for)\b)\s*")
 _PHRASING = frozenset(search_terms("name word term mean kind type call know stand synonym"))
 
 
@@ -99,14 +99,21 @@ def _glosses(
         words = tokens.words[term.start : term.stop]
         own = _terms(" ".join(words))
         is_subject = all(map(is_stop, tokens.words[: term.start]))
-        predicate = _predicate(fact[tokens.ends[term[-1]] :]) if is_subject else None
+        rest = fact[tokens.ends[term[-1]] :]
+        predicate = _predicate(rest) if is_subject else None
+        places = list(_occurrences(list(map(lemma, words)), lemmas))
         # A word that both texts have ties them with no fact's help.
         chain = _chain(_terms(fact) - own, there - here if is_question else there, known, (fact,))
-        is_strange = predicate and not own <= there and not all(map(is_known, words))
-        is_in_place = predicate if is_question else not own <= there
-        if is_in_place and (chain is not None or is_strange):
-            gloss = "; ".join(map(_short, [predicate or fact, *(chain or ())]))
-            places = _occurrences(list(map(lemma, words)), lemmas)
+        is_shared, is_strange = own <= there, not all(map(is_known, words))
+        if is_question:
+            # A common word that the passage has too needs no gloss, which could only lead astray.
+            is_name = is_strange or any(text.capitals()[at[0]] for at in places if at[0])
+            is_in_place = bool(predicate) and (is_name or not is_shared)
+        else:
+            is_in_place = not is_shared
+        explains = is_strange and not is_shared and is_subject and _COPULA.match(rest)
+        if is_in_place and (chain is not None or explains):
+            gloss = "; ".join(map(_short, [predicate or fact, *map(_without_subject, chain or ())]))
             found += enumerate(Gloss(place, gloss, fact, chain is not None) for place in places)
     found.sort(key=lambda entry: (not entry[1].ties, entry[0]))
     return [gloss for _, gloss in found[:MOST_GLOSSES]]
@@ -154,11 +161,16 @@ def _chain(
 
 def _predicate(rest: str) -> str | None:
     """What a fact says after its subject, or `None` if the subject goes on: "Dana's car is ..."."""
-    copula = _COPULA.match(rest)
-    assert copula
-    return (
-        rest[copula.end() :] if copula[0].strip() or re.match(r" [a-z]+(?:s|ed)\b", rest) else None
-    )
+    if copula := _COPULA.match(rest):
+        return rest[copula.end() :]
+    return rest if re.match(r" [a-z]+(?:s|ed)\b", rest) else None
+
+
+def _without_subject(fact: str) -> str:
+    """ "A forklift is a vehicle" as "a vehicle", to follow "a forklift"."""
+    tokens = _tokens(fact)
+    ends = (end for word, end in zip(tokens.words, tokens.ends, strict=True) if _is_content(word))
+    return _predicate(fact[next(ends, 0) :]) or fact
 
 
 def _short(text: str) -> str:

@@ -63,9 +63,14 @@ class GlossingModel(Model):
         return None
 
     def _combined(self, given: ModelInput, refined: Logits, with_glosses: Logits) -> Logits:
-        """The surer reading. But where the refiner made nothing of the facts, doubt counts too."""
-        best = [span_logits(own, self.longest_span).max() for own in (refined, with_glosses)]
-        if best[1] > best[0]:
+        """The surer reading, unless the refiner made nothing of the facts.
+
+        Then the glosses choose the span, and it is as sure as the two readings are on average.
+        """
+        first, second = (
+            span_logits(own, self.longest_span).max() for own in (refined, with_glosses)
+        )
+        if second > first:
             return with_glosses
         (decisions,) = self.inner.decisions(self.inner.examples([given]))
-        return refined if decisions else (refined + with_glosses) / 2
+        return refined if decisions else with_glosses + np.float32(first - second) / 4

@@ -14,6 +14,7 @@ _ASKS = re.compile(
     re.IGNORECASE,
 )
 _MOST_KEYWORDS = 7
+_SHORTEST_NAME = 4
 _IN_MID_SENTENCE = re.compile(r"(?<=[^\W_] |[,;] )[^\W_]+|\b[A-Z]\w*[A-Z\d]\w*")
 _DEFINING_CLAUSE = re.compile(
     r"(?P<rest>.+) the (?P<kind>(?:\w+ ){1,2}?)(?:that|which|who) (?P<clause>.+?)\??", re.IGNORECASE
@@ -58,7 +59,7 @@ def with_capitals(question: str, texts: Iterable[str], is_name: Callable[[str], 
             return word
         if word in spellings:
             return spellings[word]
-        return word.capitalize() if is_name(word) else word
+        return word.capitalize() if len(word) >= _SHORTEST_NAME and is_name(word) else word
 
     return _WORD.sub(spelled, question)
 
