@@ -9,8 +9,7 @@ SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 # Python compiles and keeps the few modules that are imported, in half the time pip takes for all.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test suite lint browser background benchmarks experiments
-.PHONY: nli nli-large nli-xsmall nli-lite qa qa-distilbert qa-lite
+.PHONY: demo test suite lint browser background benchmarks experiments nli nli-large nli-xsmall nli-lite qa qa-distilbert qa-lite
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
