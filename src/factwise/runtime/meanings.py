@@ -33,11 +33,14 @@ def trusted(model_input: ModelInput, aliases: Iterable["Alias"]) -> list["Alias"
 
 
 def with_meanings(model_input: ModelInput, aliases: Sequence["Alias"]) -> ModelInput:
+    """Without the facts that gave the meanings, which would now only distract."""
     first, second = (
         _replaced(text, [alias for alias in aliases if alias.side == side])
         for side, text in enumerate((model_input.first, model_input.second))
     )
-    return replace(model_input, first=first, second=second)
+    spent = {alias.fact for alias in aliases}
+    facts = [fact for fact in model_input.user if fact not in spent]
+    return replace(model_input, first=first, second=second, user=facts)
 
 
 def _replaced(tokens: Tokens, aliases: Iterable["Alias"]) -> Tokens:
