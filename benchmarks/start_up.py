@@ -52,7 +52,7 @@ def slim_install() -> dict[str, float]:
 
         call(sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", folder, ROOT)
         call(sys.executable, "-m", "venv", "env")
-        pip = [python, "-I", "-m", "pip", "install", "--quiet"]
+        pip = [python, "-I", "-m", "pip", "install", "--quiet", "--no-compile"]
         call(*pip, "--no-deps", *folder.glob("*.whl"))
         (folder / "slim.txt").write_text(call(python, "-I", "-m", "factwise.slim"))
         call(*pip, "--no-warn-conflicts", "--requirement", "slim.txt")

@@ -23,7 +23,8 @@ def integers(values: Iterable[int]) -> Integers:
 
 
 def starts_of(lengths: Integers) -> Integers:
-    return lengths.cumsum() - lengths
+    starts: Integers = lengths.cumsum() - lengths
+    return starts
 
 
 def run_means(table: NDArray[Any], rows: Integers, offsets: Integers) -> Floats:

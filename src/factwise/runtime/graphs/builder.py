@@ -49,7 +49,7 @@ class Graph:
         graph = helper.make_graph(self.nodes, "graph", inputs, results, self.constants)
         opsets = [helper.make_opsetid("", OPSET), helper.make_opsetid(RUNTIME_DOMAIN, 1)]
         model = helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION)
-        return model.SerializeToString()
+        return bytes(model.SerializeToString())
 
     def _constant(self, value: NDArray[Any] | np.generic | list[int]) -> str:
         array = np.array(value, np.int64) if isinstance(value, list) else np.asarray(value)

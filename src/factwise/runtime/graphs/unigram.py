@@ -40,7 +40,7 @@ def save_pieces(about: dict[str, Any], folder: Path) -> None:
     texts, scores = zip(*about["model"]["vocab"], strict=True)
     pieces = np.array([text.encode() for text in texts])
     order = pieces.argsort(kind="stable")
-    arrays = {
+    arrays: dict[str, Any] = {
         "sorted": pieces[order].view(np.uint8).reshape(len(pieces), -1),
         "ids": order,
         "scores": np.array(scores, np.float64),
@@ -48,8 +48,14 @@ def save_pieces(about: dict[str, Any], folder: Path) -> None:
         "fixed": order.argsort()[[about["model"]["unk_id"], np.argmin(scores)]],
     }
     (folder / _PIECES).write_bytes(save(arrays))
-    empty = {"type": "Unigram", "unk_id": 0, "vocab": [["", 0]]}
-    frame = {**about, "added_tokens": [], "padding": None, "truncation": None, "model": empty}
+    empty: dict[str, Any] = {"type": "Unigram", "unk_id": 0, "vocab": [["", 0]]}
+    frame: dict[str, Any] = {
+        **about,
+        "added_tokens": [],
+        "padding": None,
+        "truncation": None,
+        "model": empty,
+    }
     (folder / _FRAME).write_text(json.dumps(frame))
 
 

@@ -32,8 +32,8 @@ def save_published_subwords(checkpoint: Checkpoint, longest: int, folder: Path) 
         tokenizer = Tokenizer(models.BPE.from_file(str(words), str(merges)))
         spaced = settings.get("add_prefix_space", False)
         tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=spaced)
-        markers = [(marker, tokenizer.token_to_id(marker)) for marker in ("</s>", "<s>")]
-        tokenizer.post_processor = processors.RobertaProcessing(*markers, add_prefix_space=spaced)
+        end, start = ((marker, tokenizer.token_to_id(marker) or 0) for marker in ("</s>", "<s>"))
+        tokenizer.post_processor = processors.RobertaProcessing(end, start, add_prefix_space=spaced)
         text = tokenizer.to_str()
     else:
         return False

@@ -57,8 +57,8 @@ def edited_input(
     example: MatchedInput, decisions: Iterable[Decision], subwords: Subwords, task: Task
 ) -> EditedInput:
     step = 1 if task == "nli" else -1  # A question goes before its passage.
-    ids, types, starts = subwords.join(*(own.ids for own in example.pieces[::step]))
-    starts = starts[::step]
+    ids, types, places = subwords.join(*(own.ids for own in example.pieces[::step]))
+    starts = places[::step]
     slots = {starts[slot.side] + slot.subword: slot for slot in slots_of(example, decisions)}
     if task == "nli":
         return EditedInput(ids, types, slots, integers([]))
