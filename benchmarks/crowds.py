@@ -55,7 +55,7 @@ def idle_cases(count: int, *, first: int) -> list[Case]:
 @contextmanager
 def crowded(stored: Sequence[Case], others: int) -> Iterator[KnowledgeBase]:
     """The cases' facts, among so many ConceptNet edges worded as sentences."""
-    texts = [fact for case in stored for fact in case.facts] + _general_facts()[:others]
+    texts = [fact for case in stored for fact in case.facts] + general_facts()[:others]
     Random(0).shuffle(texts)
     with tempfile.TemporaryDirectory() as folder, KnowledgeBase(Path(folder, "kb.db")) as kb:
         notes = Path(folder, "notes.jsonl")
@@ -80,7 +80,7 @@ def _settling(pairs: list[Pair]) -> list[Pair]:
 
 
 @cache
-def _general_facts() -> list[str]:
+def general_facts() -> list[str]:
     edges = Random(0).sample(list(read_lines(data("kb/conceptnet-en.tsv.gz")))[1:], 100_000)
     return [triple_entry(*edge.split("\t")[:3]).text + "." for edge in edges]
 

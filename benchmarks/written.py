@@ -10,16 +10,24 @@ from random import Random
 from statistics import fmean
 from typing import Any
 
-from benchmarks.common import chosen_model, data, examples, records, save, scores
+from benchmarks.common import (
+    chosen_model,
+    data,
+    examples,
+    mean_score,
+    records,
+    save,
+    scores,
+    write_records,
+)
+from benchmarks.crowds import SCENES, general_facts
 from factwise import KnowledgeBase
-from factwise.files.lines import read_lines
 from factwise.pipelines.runs import AnyPredictor, parts_of, predictor_for, results
 from factwise.retrieval.finder import FactFinder
 from factwise.training.scenes import read_scenes
 from factwise.types import Pair
 
 WRITTEN = "facts/written.jsonl"
-SCENES = Path(__file__).parents[1] / "data" / "scenes"
 OTHER_FACTS = 10_000
 SURE = 0.9
 
@@ -48,18 +56,15 @@ def knowing(predictor: AnyPredictor, *files: Path) -> Iterator[AnyPredictor]:
         yield predictor_for(parts_of(predictor)[0], FactFinder(kb))
 
 
-def other_facts() -> list[str]:
-    """Half are ConceptNet's, which share everyday words, and half notes in the cases' own style."""
-    random = Random(0)
+def crowds() -> dict[str, list[str]]:
+    """ConceptNet shares only everyday words with the cases.
+
+    The scenes' facts are on the same subjects, so some of them truly settle a case another way.
+    """
     scenes = [scene for path in sorted(SCENES.glob("*.txt")) for scene in read_scenes(path)]
     notes = sorted({fact for scene in scenes for pair in scene.pairs for fact in pair.facts})
-    edges = random.sample(list(read_lines(data("kb/conceptnet-en.tsv.gz")))[1:], OTHER_FACTS)
-    with tempfile.TemporaryDirectory() as folder, KnowledgeBase(Path(folder, "kb.db")) as kb:
-        table = Path(folder, "edges.tsv")
-        table.write_text("".join(["subject\trelation\tobject\tweight\n", *map(_line, edges)]))
-        kb.import_file(table)
-        general = sorted(fact.text for fact in kb.search(limit=OTHER_FACTS))
-    return random.sample(notes, OTHER_FACTS // 2) + random.sample(general, OTHER_FACTS // 2)
+    general, half = general_facts()[:OTHER_FACTS], OTHER_FACTS // 2
+    return {"conceptnet": general, "half_notes": Random(0).sample(notes, half) + general[:half]}
 
 
 def crowded(predictor: AnyPredictor, pairs: Sequence[Pair], right: list[bool]) -> dict[str, float]:
@@ -68,18 +73,18 @@ def crowded(predictor: AnyPredictor, pairs: Sequence[Pair], right: list[bool]) -
     for pair in pairs:
         told[pair.premise].add(frozenset(pair.facts))
     kept = [index for index, pair in enumerate(pairs) if len(told[pair.premise]) == 1]
-    facts = [fact for index in kept for fact in pairs[index].facts] + other_facts()
-    Random(0).shuffle(facts)
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, "facts.txt")
-        file.write_text("".join(map(_line, facts)))
-        with knowing(predictor, file) as stored:
-            among = scores(stored, (replace(pairs[index], facts=()) for index in kept))
-    return {
+    result = {
         "left_out": len(pairs) - len(kept),
         "own_facts": 100 * fmean(right[index] for index in kept),
-        "all_stored": fmean(among),
     }
+    for name, others in crowds().items():
+        facts = [fact for index in kept for fact in pairs[index].facts] + others
+        Random(0).shuffle(facts)
+        with tempfile.TemporaryDirectory() as folder:
+            file = write_records(Path(folder, "facts.jsonl"), ({"text": fact} for fact in facts))
+            with knowing(predictor, file) as stored:
+                result[name] = mean_score(stored, (replace(pairs[i], facts=()) for i in kept))
+    return result
 
 
 def glossary(predictor: AnyPredictor, terms: str, name: str) -> dict[str, float]:
@@ -95,10 +100,6 @@ def glossary(predictor: AnyPredictor, terms: str, name: str) -> dict[str, float]
     if "glossary" in senses:
         result["in_its_sense"] = fmean(new for sense, _, new in rows if sense == "glossary")
     return result
-
-
-def _line(text: str) -> str:
-    return text.rstrip("\n") + "\n"
 
 
 def main() -> None:

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -140,3 +141,12 @@ def test_in_doubt_an_unknown_name_gives_way_to_its_meaning(
         [True] if second_reading else []
     )
     assert model.updated_words(model_input, fact) == ({word} if second_reading else set())
+
+
+@pytest.mark.parametrize(("logits", "readings"), [([1, 0, 0], [False]), ([0, 1, 0], [False, True])])
+def test_a_remote_fact_is_read_only_if_the_others_settle_nothing(backbone, logits, readings):
+    folder, remote = backbone("Roberta", "nli"), "The goat runs."
+    transformer = Recorder(folder, logits)
+    model_input = replace(reading(PREMISE, CLAIM, user=[FACT, remote]), remote=frozenset([remote]))
+    EvidenceModel(evidence_config(folder), lambda: transformer).predict([model_input])
+    assert [remote in text for text in transformer.texts] == readings

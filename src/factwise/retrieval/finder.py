@@ -10,7 +10,7 @@ from factwise.files.places import SHIPPED, PathArgument
 from factwise.knowledge.base import KnowledgeBase
 from factwise.knowledge.links import Link
 from factwise.knowledge.snapshot import links_between, snapshot
-from factwise.retrieval.ranking import needed_facts
+from factwise.retrieval.ranking import Needed, needed_facts
 from factwise.retrieval.twins import distinct
 from factwise.retrieval.wanted import Wanted
 from factwise.text.terms import contains_term, term_key, terms_in
@@ -26,12 +26,16 @@ KnowledgeArgument = KnowledgeBase | PathArgument | None
 
 @dataclass(frozen=True, slots=True)
 class RetrievedFacts:
-    """`left_out` counts the further matches among the user's stored facts."""
+    """`left_out` counts the further matches among the user's stored facts.
+
+    `remote` has the texts of the stored facts that were found, but are unlikely to be needed.
+    """
 
     user: Sequence[Fact] = ()
     links: Sequence[Link] = ()
     background_facts: int = 0
     left_out: int = 0
+    remote: frozenset[str] = frozenset()
 
     @property
     def background(self) -> list[Fact]:
@@ -63,17 +67,18 @@ class FactFinder:
     def find(self, first: Tokens, second: Tokens, given: Sequence[str] = ()) -> RetrievedFacts:
         """Facts for two texts. Those `given` with the call are all read, but none twice."""
         user = [Fact(None, text, USER_SOURCE) for text in given]
-        links, left_out = [], 0
+        links, stored = [], Needed([], frozenset(), 0)
         if self.background is not None and self.background_facts:
             links = links_between(self.background, terms_in(first.words), terms_in(second.words))
         if self.kb is not None:
             wanted = Wanted.of(_text_of(first), _text_of(second))
             with snapshot(self.kb, by_words=True) as own:
-                stored, left_out = needed_facts(own, wanted, MAX_STORED_FACTS_READ)
+                stored = needed_facts(own, wanted, MAX_STORED_FACTS_READ)
                 hidden = own.hidden_among([link.fact for link in links])
-            user += stored
+            user += stored.facts
             links = [link for link in links if link.fact not in hidden]
-        return RetrievedFacts(distinct(user), links, self.background_facts, left_out)
+        remote = stored.remote.difference(given)
+        return RetrievedFacts(distinct(user), links, self.background_facts, stored.left_out, remote)
 
     def about(self, text: Tokens, given: Sequence[str] = ()) -> list[Fact]:
         """The user's facts on a claim or question alone, by which to look for its passages."""

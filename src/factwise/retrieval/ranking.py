@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable
 from operator import itemgetter, mul
+from typing import NamedTuple
 
 from factwise.knowledge.snapshot import Snapshot
 from factwise.retrieval.candidates import Candidate, Candidates
@@ -42,8 +43,10 @@ STEP_WEIGHTS = Step(
     shared=3.4,
     closing=2.2,
 )
-# Low, as a missing fact costs a verdict, and a needless one mostly time.
+# Low, as a missing fact costs a verdict more often than a needless one does.
 LOWEST_CHANCE = 0.02
+# Of the best fact's chance.
+_OUTSHONE_SHARE, _REMOTE_SHARE = 0.06, 0.3
 # Two hops span a chain of three, from either end.
 _HOPS, _FACTS_FOLLOWED = 2, 6
 _MOST_NEAR_DUPLICATES = 3
@@ -58,14 +61,27 @@ def chance_of(signals: Signals | Step, _fact: Candidate, _lead: Candidate | None
     return 1 / (1 + math.exp(-sum(map(mul, signals, weights))))
 
 
-def needed_facts(stored: Snapshot, wanted: Wanted, limit: int) -> tuple[list[Fact], int]:
-    """At most `limit` facts, and how many more are likely too or hold a name from the texts."""
+class Needed(NamedTuple):
+    """`remote` are those of the `facts` that are far less likely to be needed than the best."""
+
+    facts: list[Fact]
+    remote: frozenset[str]
+    left_out: int  # How many more are likely too, or hold a name from the texts.
+
+
+def needed_facts(stored: Snapshot, wanted: Wanted, limit: int) -> Needed:
     found = Candidates(stored, wanted)
     chances = chances_of(found)
-    facts = [candidate.fact for candidate in _varied(chances)[:limit]]
-    likely = (candidate.fact.id for candidate in chances if chances[candidate] >= LOWEST_CHANCE)
+    best = max(chances.values(), default=0)
+    lowest = max(LOWEST_CHANCE, _OUTSHONE_SHARE * best)
+    chosen = [candidate for candidate in _varied(chances) if chances[candidate] >= lowest][:limit]
+    likely = (candidate.fact.id for candidate in chances if chances[candidate] >= lowest)
     matches = found.holding(filter(is_name, found.weights)).union(likely)
-    return facts, len(matches.difference(fact.id for fact in facts))
+    return Needed(
+        [own.fact for own in chosen],
+        frozenset(own.fact.text for own in chosen if chances[own] < _REMOTE_SHARE * best),
+        len(matches.difference(own.fact.id for own in chosen)),
+    )
 
 
 def chances_of(found: Candidates, judge: Judge = chance_of) -> Chances:

@@ -1,6 +1,7 @@
 """The default entailment model: facts are read as text, and the refiner explains names."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,7 @@ from factwise.runtime.meanings import names_a_stranger, trusted, with_meanings
 from factwise.runtime.model import Logits, Model, ModelInput
 from factwise.runtime.transformer import Transformer
 from factwise.text.tokens import Tokens
+from factwise.types import LABELS
 
 if TYPE_CHECKING:
     from factwise.runtime.refinement.aliases import Alias
@@ -48,7 +50,9 @@ class EvidenceModel(Model):
 
     def predict(self, inputs: Sequence[ModelInput]) -> list[Logits]:
         found = self._settled_quickly(inputs)
-        found |= self._read({i: own for i, own in enumerate(inputs) if i not in found})
+        found |= self._read_near_facts_first(
+            {i: own for i, own in enumerate(inputs) if i not in found}
+        )
         aliases = self._aliases(inputs, found)
         refined = {index: with_meanings(inputs[index], own) for index, own in aliases.items()}
         fitting = {index: own for index, own in refined.items() if self.fits(own.first, own.second)}
@@ -60,12 +64,23 @@ class EvidenceModel(Model):
         if not self._load_refiner or not names_a_stranger(model_input):
             return set()
         texts = model_input.first, model_input.second
+        first_reading = self._read_near_facts_first({0: model_input})
         return {
             texts[alias.side].words[index]
-            for alias in self._aliases([model_input], self._read({0: model_input})).get(0, [])
+            for alias in self._aliases([model_input], first_reading).get(0, [])
             for index in alias.words
             if alias.fact == fact
         }
+
+    def _read_near_facts_first(self, inputs: Mapping[int, ModelInput]) -> dict[int, Logits]:
+        """Remote facts can distract, so they are read only if the others settle nothing."""
+        found = self._read({index: _without_remote(own) for index, own in inputs.items()})
+        unsettled = {
+            index: own
+            for index, own in inputs.items()
+            if own.remote.intersection(own.user) and LABELS[found[index].argmax()] == "neutral"
+        }
+        return found | self._read(unsettled)
 
     def _read(self, inputs: Mapping[int, ModelInput]) -> dict[int, Logits]:
         if not inputs:
@@ -113,6 +128,11 @@ class EvidenceModel(Model):
     @cached_property
     def _refiner(self) -> "ReadingModel | None":
         return self._load_refiner() if self._load_refiner else None
+
+
+def _without_remote(model_input: ModelInput) -> ModelInput:
+    near = [fact for fact in model_input.user if fact not in model_input.remote]
+    return replace(model_input, user=near)
 
 
 def _is_short(*texts: Tokens) -> bool:

@@ -25,13 +25,14 @@ class ModelInput:
     background: Sequence[str] = ()
     user: Sequence[str] = ()
     thorough: bool = False  # Whether to pass over a model's quick first stage.
+    remote: frozenset[str] = frozenset()  # Those of the user's facts that are unlikely to matter.
 
     @classmethod
     def of(
         cls, first: Tokens, second: Tokens, found: RetrievedFacts, *, thorough: bool = False
     ) -> "ModelInput":
         background, user = ([fact.text for fact in own] for own in (found.background, found.user))
-        return cls(first, second, background, user, thorough)
+        return cls(first, second, background, user, thorough, found.remote)
 
     def size(self) -> int:
         """About how many tokens that is."""
