@@ -15,7 +15,7 @@ from factwise.files.places import SHIPPED, PathArgument
 from factwise.types import Task
 
 FORMAT_VERSION = 2
-SHIPPED_MODELS = ("nli", "nli-xsmall", "nli-lite", "qa", "qa-lite", "qa-distilbert")
+SHIPPED_MODELS = ("nli", "nli-large", "nli-xsmall", "nli-lite", "qa", "qa-lite", "qa-distilbert")
 FIRST_STAGE = "nli-first"  # Shipped too, as a part of `nli`.
 TASK_NAMES: dict[Task, str] = {"nli": "entailment", "qa": "question answering"}
 

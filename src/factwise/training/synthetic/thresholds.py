@@ -48,7 +48,7 @@ def threshold_scene(random: Random, name: str) -> list[Pair]:
         capitalised(own.format(name=name, x=stated) + ".")
         for own in (premise, no_outcome if denied else outcome)
     ]
-    pairs = []
+    pairs: list[Pair] = []
     for offset in (-1, 1, random.choice([-1, 0, 0, 1])):
         limit = value + offset * step * random.randint(1, 3)
         holds = not strict if limit == value else (value > limit) == above
