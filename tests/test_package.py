@@ -28,7 +28,7 @@ factwise.cli.main()
 
 def test_the_public_surface():
     names = {"Answer", "Answerer", "Entailer", "Fact", "FactwiseError", "KnowledgeBase", "Verdict"}
-    names.add("read_documents")
+    names |= {"Checker", "Report", "read_documents"}
     assert {getattr(factwise, name).__name__ for name in factwise.__all__} == names
     assert factwise.nn.__all__ == ["Refiner", "Texts"]
 
