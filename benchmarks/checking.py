@@ -177,7 +177,7 @@ def answers(judges: Judges) -> Figures:
 
 
 def contracts(judges: Judges) -> Figures:
-    rows = judges.sample(records(data("documents/contractnli/dev.jsonl.gz")), 250)
+    rows = judges.sample(records(data("documents/contractnli/dev.jsonl.gz")), 200)
     commonest = max(Counter(row["label"] for row in rows).values())
     figures = claims_against(judges, rows, lambda row: row["document"])
     return {**figures, "commonest_label": 100 * commonest / len(rows)}

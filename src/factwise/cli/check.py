@@ -2,17 +2,14 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, BadParameter, Exit, Option
 
 from factwise.cli import options
 from factwise.cli.options import ModelOptions
-from factwise.cli.output import json_line, progress, show, warn
+from factwise.cli.output import json_line, progress, show
 from factwise.errors import excerpt, file_error
-
-if TYPE_CHECKING:
-    from factwise.retrieval.index import PassageIndex
 
 NOT_SUPPORTED = 3
 _SENTENCES_A_STEP = 8
@@ -42,13 +39,14 @@ def check(
     from dataclasses import replace
 
     from factwise.cli.report_view import report_lines
+    from factwise.cli.sources import read_sources
     from factwise.pipelines.checker import slices
     from factwise.pipelines.checking.claims import claims_of
     from factwise.pipelines.inputs import checked_response
     from factwise.types import Report, as_json
 
     response = checked_response(text, [], fact, question, threshold)
-    response = replace(response, sources=_indexed(paths), explain=explain)
+    response = replace(response, sources=read_sources(paths), explain=explain)
     checker = ModelOptions(model, kb, background, device, exact).load("nli")
     sentences, total = [], len(claims_of(response.text, response.question))
     with progress("sentences") as advance:
@@ -86,15 +84,3 @@ def _response_and_sources(
     if response_file and not has_token(text):
         raise file_error(response_file, "the response is empty")
     return text, [*paths, *map(Path, more)]
-
-
-def _indexed(paths: list[Path]) -> "PassageIndex":
-    from factwise.documents import read_documents
-    from factwise.retrieval.index import index_of
-
-    with progress("files") as advance:
-        documents = read_documents(*paths, progress=lambda _, done, total: advance(done, total))
-    for problem in documents.problems:
-        warn(problem)
-    with progress("files indexed") as advance:
-        return index_of(documents, progress=lambda _, done, total: advance(done, total))

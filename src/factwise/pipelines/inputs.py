@@ -67,20 +67,6 @@ def checked_question(question: object, context: object, facts: object = None) ->
     )
 
 
-def checked_search(question: object, documents: object, facts: object = None) -> Question:
-    """One question over documents given by name."""
-    if not isinstance(documents, Mapping):
-        raise FactwiseError(f"documents must map names to texts, not be {excerpt(documents)}")
-    return Question(
-        checked_query(question, "question"),
-        tuple(
-            Document(checked_text(text, f"document {name}", MAX_DOCUMENT_CHARACTERS), str(name))
-            for name, text in documents.items()
-        ),
-        checked_facts(facts),
-    )
-
-
 def checked_response(
     response: object,
     sources: object,

@@ -1,0 +1,90 @@
+"""Fit the checker's scorer to a model, and write shipped/scorer.json.
+
+Usage: python -m scripts.fit_scorer [MODEL]
+
+The wording's weights need no model, so they take all of RAGTruth that is not kept for measuring.
+The verdict's take only texts that the model was not trained on.
+"""
+
+import json
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from factwise import read_documents
+from factwise.files.lines import read_lines
+from factwise.pipelines.checking.judge import Judge
+from factwise.pipelines.checking.pending import Pending
+from factwise.pipelines.inputs import checked_response
+from factwise.types import LABELS
+from scripts.checking_data import TASKS, Row, label_of
+
+OWN_CLAIMS = Path(__file__).parents[1] / "data/checks"
+_ANSWERS_OF_A_KIND, _FACTCG_ROWS, _SPOILED_ROWS = 35, 100, 100
+_VERB = re.compile(r"\b(?:is|are|was|were|will|can|should)(?= (?!not|no|also)\w)")
+_NAME_OR_NUMBER = re.compile(r"(?<=[a-z] )[A-Z][a-z]+(?= [a-z])|(?<= )\d+(?= [a-z])")
+
+
+@dataclass(frozen=True)
+class Labelled:
+    step: Pending
+    label: str
+
+
+def answers(judge: Judge, rows: Sequence[Row]) -> Iterator[Labelled]:
+    for row in rows:
+        response = checked_response(row["response"], row["source"], None, row["question"])
+        for step in judge.steps(response):
+            if isinstance(step, Pending):
+                yield Labelled(step, label_of(row, step.claim))
+
+
+def single(judge: Judge, claim: str, sources: object, label: str) -> Iterator[Labelled]:
+    steps = list(judge.steps(checked_response(claim, sources)))
+    if len(steps) == 1 and isinstance(steps[0], Pending):
+        yield Labelled(steps[0], label)
+
+
+def own_claims(judge: Judge) -> Iterator[Labelled]:
+    """Each against all of the documents."""
+    documents = read_documents(sorted(OWN_CLAIMS.glob("*.md")))
+    labels = {label[0].upper(): label for label in LABELS}
+    for path in sorted(OWN_CLAIMS.glob("*.txt")):
+        for line in path.read_text().splitlines():
+            yield from single(judge, line[3:], documents, labels[line[0]])
+
+
+def factcg(judge: Judge) -> Iterator[Labelled]:
+    path = Path(os.environ["FACTWISE_DATA"], "documents/factcg/train.jsonl.gz")
+    for row in Random(0).sample(list(map(json.loads, read_lines(path))), _FACTCG_ROWS):
+        label = "entailment" if row["label"] == "supported" else "neutral"
+        yield from single(judge, row["claim"], row["document"], label)
+
+
+def sample_of(rows: list[Row]) -> list[Row]:
+    """From each task, about as many bad answers as good."""
+    shuffled = Random(0).sample(rows, len(rows))
+    kinds = [(task, is_bad) for task in TASKS for is_bad in (False, True)]
+    alike = ([row for row in shuffled if (row["task"], row["hallucinated"]) == k] for k in kinds)
+    return [row for own in alike for row in own[:_ANSWERS_OF_A_KIND]]
+
+
+def spoiled(judge: Judge, sentences: Sequence[Labelled]) -> Iterator[Labelled]:
+    """Supported sentences, denied or given another of their source's names or numbers."""
+    random = Random(0)
+    for own in random.sample(sentences, len(sentences)):
+        claim, sources = own.step.claim.text, own.step.response.sources
+        if own.label != "entailment" or own.step.wording.features["best_share"] < 0.7:
+            continue
+        changes = [(verb, f"{verb[0]} not") for verb in _VERB.finditer(claim)][:1]
+        for word in _NAME_OR_NUMBER.finditer(claim):
+            others = [w for w in _NAME_OR_NUMBER.findall(str(sources)) if w not in claim]
+            changes += [(word, w) for w in others if w.isdigit() == word[0].isdigit()][:1]
+        if changes:
+            place, text = random.choice(changes)
+            false = claim[: place.start()] + text + claim[place.end() :]
+            for made in single(judge, false, sources, "contradiction"):
+                yield replace(made, step=replace(made.step, claims=own.step.claims))
