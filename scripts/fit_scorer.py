@@ -9,21 +9,28 @@ The verdict's take only texts that the model was not trained on.
 import json
 import os
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from itertools import islice
 from pathlib import Path
 from random import Random
 
-from factwise import read_documents
+from sklearn.linear_model import LogisticRegression
+
+from factwise import Checker, read_documents
 from factwise.files.lines import read_lines
+from factwise.pipelines.checker import judge_of
 from factwise.pipelines.checking.judge import Judge
 from factwise.pipelines.checking.pending import Pending
+from factwise.pipelines.checking.scorer import SCORER_FILE, Scorer
 from factwise.pipelines.inputs import checked_response
 from factwise.types import LABELS
-from scripts.checking_data import TASKS, Row, label_of
+from scripts.checking_data import TASKS, Row, label_of, ragtruth
+from scripts.remembered import remembering
 
 OWN_CLAIMS = Path(__file__).parents[1] / "data/checks"
-_ANSWERS_OF_A_KIND, _FACTCG_ROWS, _SPOILED_ROWS = 35, 100, 100
+_ANSWERS_OF_A_KIND, _FACTCG_ROWS, _SPOILED_ROWS = 30, 80, 80
 _VERB = re.compile(r"\b(?:is|are|was|were|will|can|should)(?= (?!not|no|also)\w)")
 _NAME_OR_NUMBER = re.compile(r"(?<=[a-z] )[A-Z][a-z]+(?= [a-z])|(?<= )\d+(?= [a-z])")
 
@@ -86,5 +93,57 @@ def spoiled(judge: Judge, sentences: Sequence[Labelled]) -> Iterator[Labelled]:
         if changes:
             place, text = random.choice(changes)
             false = claim[: place.start()] + text + claim[place.end() :]
-            for made in single(judge, false, sources, "contradiction"):
-                yield replace(made, step=replace(made.step, claims=own.step.claims))
+            yield from single(judge, false, sources, "contradiction")
+
+
+def regression(rows: Sequence[tuple[Mapping[str, float], bool, float]]) -> dict[str, float]:
+    """A row is its features, whether it is supported, and its weight."""
+    features, truths, weights = zip(*rows, strict=True)
+    model = LogisticRegression(max_iter=500).fit(
+        [[*own.values()] for own in features], truths, weights
+    )
+    names, values = ["bias", *features[0]], [*model.intercept_, *model.coef_[0]]
+    return {name: round(float(value), 3) for name, value in zip(names, values, strict=True)}
+
+
+def wording_weights(judge: Judge) -> dict[str, float]:
+    """The training file is skewed to bad answers, and counts for less."""
+    return regression(
+        [
+            (own.step.wording.features, own.label == "entailment", 1 if row["source_id"] else 0.4)
+            for row in ragtruth("adapter") + ragtruth("scorer")
+            for own in answers(judge, [row])
+        ]
+    )
+
+
+def verdict_weights(judge: Judge, scorer: Scorer) -> dict[str, float]:
+    """The weights of each set's good and bad sentences decide what a score of 0.5 means."""
+    sentences = list(answers(judge, sample_of(ragtruth("scorer"))))
+    rows = []
+    for labelled, good, bad in (
+        (sentences, 1, 1.8),
+        (own_claims(judge), 3, 6),
+        (islice(spoiled(judge, sentences), _SPOILED_ROWS), 1, 1),
+        (factcg(judge), 0.5, 0.5),
+    ):
+        scored = [own for own in labelled if not own.step.wording.is_altered]
+        shares = judge.probabilities([own.step.window for own in scored])
+        for own, probabilities in zip(scored, shares, strict=True):
+            features, is_good = (
+                scorer.features(probabilities, own.step.wording),
+                own.label == "entailment",
+            )
+            rows.append((features, is_good, good if is_good else bad))
+    return regression(rows)
+
+
+def main(model: str = "nli") -> None:
+    judge = judge_of(remembering(Checker.load(model), model))
+    scorer = Scorer(wording_weights(judge), {})
+    scorer = replace(scorer, verdict=verdict_weights(judge, scorer))
+    SCORER_FILE.write_text(f"{json.dumps(asdict(scorer), indent=1)}\n")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,4 +1,7 @@
-"""A model whose logits are kept in FACTWISE_WORK, so that a second run reads nothing twice."""
+"""A model whose logits are kept in FACTWISE_WORK, so that a second run reads nothing twice.
+
+They are kept before the temperature is applied, and only for inputs without a user's facts.
+"""
 
 import json
 import os
@@ -34,13 +37,15 @@ class RememberedModel(Model):
         return self._model.updated_words(model_input, fact)
 
     def predict(self, inputs: Sequence[ModelInput]) -> list[Logits]:
-        keys = list(map(_key, inputs))
+        if any(own.user for own in inputs):
+            return self._model.predict(inputs)
+        keys, temperature = list(map(_key, inputs)), getattr(self.config, "temperature", 1)
         if new := {k: own for k, own in zip(keys, inputs, strict=True) if k not in self._known}:
-            logits = (own.tolist() for own in self._model.predict(list(new.values())))
+            logits = ((own * temperature).tolist() for own in self._model.predict([*new.values()]))
             self._known.update(zip(new, logits, strict=True))
             with self._path.open("a") as file:
                 file.writelines(f"{json.dumps([key, self._known[key]])}\n" for key in new)
-        return [np.array(self._known[key], dtype=np.float32) for key in keys]
+        return [np.array(self._known[key], dtype=np.float32) / temperature for key in keys]
 
 
 def remembering(predictor: AnyPredictor, name: str | None) -> Checker:
@@ -49,7 +54,7 @@ def remembering(predictor: AnyPredictor, name: str | None) -> Checker:
     if not (work := os.environ.get("FACTWISE_WORK")):
         return Checker(model, finder)
     weights = (find_model(name) / "model.safetensors").read_bytes() if name else b""
-    digest = sha256(model.config.model_dump_json().encode() + weights).hexdigest()[:16]
+    digest = sha256(getattr(model.config, "backbone", "").encode() + weights).hexdigest()[:16]
     Path(work).mkdir(parents=True, exist_ok=True)
     return Checker(RememberedModel(model, Path(work, f"logits-{digest}.jsonl")), finder)
 

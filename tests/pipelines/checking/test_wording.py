@@ -34,6 +34,7 @@ def wording(claim, source=SOURCE, told=()):
         "The lease was signed by Anna Holm on 3 March 2021.",
         "The lease was signed by Anna Berg on 3 May 2021.",
         "The lease was signed by Anna Berg on 3 March 2022.",
+        "Anna Canada put her name to the lease.",
         "Chat opens at 9 pm on weekdays.",
         "We ship to the United States and Mexico.",
         "Use Form HR-71 to apply.",

@@ -5,6 +5,7 @@ import re
 from collections.abc import Container, Iterator
 from datetime import date
 from functools import lru_cache
+from itertools import pairwise
 
 from factwise.pipelines.checking.words import vocabulary
 from factwise.retrieval.search_terms import search_terms
@@ -18,6 +19,7 @@ DENIAL = re.compile(
 _NUMBER = re.compile(r"\d{1,18}(?:,\d{3}){0,5}(?:\.\d{1,9})?|(?<!\w)\.\d{1,9}")
 _TIME = re.compile(r"\b(\d\d?):(\d\d?)\b(?! ?[ap]\.?m)", re.IGNORECASE)
 _NAME = re.compile(r"(?<![\w-])[A-ZÀ-Þ](?:[^\W_]|-(?=\d))+")
+_FULL_NAME = re.compile(r"\b[A-Z][a-z]+(?: [A-Z][a-z]+)+")
 _WORD_OR_STOP = re.compile(r"[^\W_]+|[.;:](?!\S)")
 _FLAG = re.compile(r"(?i)(?:^|(?<=; ))([^:;]{1,60}): (yes|no|unknown)(?=[;.])")
 _CLAUSE_END = re.compile(r"(?i);|\b(?:but|although|though|while|however|and (?:it|they|there))\b")
@@ -66,6 +68,18 @@ def changes_a_name(claim: str, evidence: str, new: list[re.Match[str]]) -> bool:
     theirs = new_names(evidence, vocabulary(claim)) if new else []
     slots = {_slot(evidence, name) for name in theirs if not _is_acronym(name[0])}
     return any(_slot(claim, name) in slots for name in new if not _is_acronym(name[0]))
+
+
+def mixes_names(claim: str, evidence: str, near: str) -> bool:
+    """Whether a name begins as one in the evidence and ends otherwise, as none in `near` does."""
+    theirs = [name.split() for name in _FULL_NAME.findall(evidence)]
+    return any(
+        first in other[:-1] and last not in other and other[other.index(first) + 1] not in claim
+        for name in _FULL_NAME.findall(claim)
+        for first, last in pairwise(name.split())
+        if f"{first} {last}" not in near and search_terms(first)
+        for other in theirs
+    )
 
 
 def flags_named(claim: str, rows: str) -> Iterator[tuple[str, bool]]:

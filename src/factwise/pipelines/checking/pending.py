@@ -18,11 +18,8 @@ _UNRELATED = 0.75
 
 @dataclass(frozen=True)
 class Pending:
-    """It is one of so many `claims` in its response."""
-
     response: Response
     claim: Claim
-    claims: int
     gathered: Gathered
     window: Window
 
@@ -35,7 +32,7 @@ class Pending:
         return replace(self, window=replace(self.window, found=self.window.found.without(*facts)))
 
     def checked(self, probabilities: Sequence[float]) -> CheckedSentence:
-        score = shipped_scorer().score(probabilities, self.wording, self.claims)
+        score = shipped_scorer().score(probabilities, self.wording)
         _, neutral, contradiction = probabilities
         label = "contradiction" if contradiction > neutral else "neutral"
         if score >= self.response.threshold and not self.wording.is_altered:

@@ -14,6 +14,8 @@ from factwise.pipelines.checking.wording import Wording
 
 SCORER_FILE = SHIPPED / "scorer.json"
 _LEAST_PROBABILITY = 1e-3
+# Wording closer to the source than this log-odds adds nothing: a copy with "not" is as close.
+_ORDINARY_WORDING = 2.0
 
 Weights = Mapping[str, float]
 
@@ -25,22 +27,19 @@ class Scorer:
     wording: Weights
     verdict: Weights
 
-    def wording_logit(self, wording: Wording) -> float:
-        return _weighed(wording.features, self.wording)
+    def features(self, probabilities: Sequence[float], wording: Wording) -> dict[str, float]:
+        """`probabilities` are in the order of `LABELS`."""
+        entailment, neutral, contradiction = (max(p, _LEAST_PROBABILITY) for p in probabilities)
+        return {
+            "entailment": math.log(entailment / (neutral + contradiction)),
+            "contradiction": math.log(contradiction / (neutral + entailment)),
+            "wording": min(_weighed(wording.features, self.wording), _ORDINARY_WORDING),
+        }
 
-    def score(self, probabilities: Sequence[float], wording: Wording, claims: int) -> float:
-        """From 0 to 1, for one of so many `claims`. `probabilities` follow `LABELS`."""
+    def score(self, probabilities: Sequence[float], wording: Wording) -> float:
         if wording.is_altered:
             return 0.0
-        features = verdict_features(probabilities, self.wording_logit(wording), wording, claims)
-        return (1 + math.tanh(_weighed(features, self.verdict) / 2)) / 2
-
-
-def verdict_features(
-    probabilities: Sequence[float], wording_logit: float, wording: Wording, claims: int
-) -> dict[str, float]:
-    entailment, neutral, contradiction = (max(p, _LEAST_PROBABILITY) for p in probabilities)
-    return {"entailment": math.log(entailment / (neutral + contradiction))}
+        return 1 / (1 + math.exp(-_weighed(self.features(probabilities, wording), self.verdict)))
 
 
 @cache

@@ -59,9 +59,11 @@ def wording_of(claim: str, gathered: Gathered, told: Sequence[str]) -> Wording:
         "names_an_unknown": bool(flags["unknown", False] or flags["unknown", True]),
         "agrees_with_a_field": bool(flags["yes", False] or flags["no", True]),
     }
-    is_altered = details.changes_a_quantity(
-        claim, evidence, [own for own in unread_quantities if own in quantities]
-    ) or details.changes_a_name(claim, evidence, names)
+    is_altered = (
+        details.changes_a_quantity(claim, evidence, unread_quantities)
+        or details.changes_a_name(claim, evidence, details.new_names(claim, read))
+        or details.mixes_names(claim, evidence, " ".join([*passages, *told]))
+    )
     return Wording(features, is_altered)
 
 
