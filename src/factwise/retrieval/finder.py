@@ -40,6 +40,8 @@ class RetrievedFacts:
     @property
     def background(self) -> list[Fact]:
         """The best links, less those between two terms that a user's fact names."""
+        if not self.links:  # Then the dictionary of lemmas need not load.
+            return []
         decrees = [_fact_key(fact.text) for fact in self.user]
         standing = (
             fact
