@@ -122,7 +122,7 @@ def verdict_weights(judge: Judge, scorer: Scorer) -> dict[str, float]:
     sentences = list(answers(judge, sample_of(ragtruth("scorer"))))
     rows = []
     for labelled, good, bad in (
-        (sentences, 1, 1.8),
+        (sentences, 1, 2),
         (own_claims(judge), 3, 6),
         (islice(spoiled(judge, sentences), _SPOILED_ROWS), 1, 1),
         (factcg(judge), 0.5, 0.5),

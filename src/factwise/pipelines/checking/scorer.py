@@ -16,6 +16,7 @@ SCORER_FILE = SHIPPED / "scorer.json"
 _LEAST_PROBABILITY = 1e-3
 # Wording closer to the source than this log-odds adds nothing: a copy with "not" is as close.
 _ORDINARY_WORDING = 2.0
+_LONGEST = math.log(20)
 
 Weights = Mapping[str, float]
 
@@ -34,6 +35,8 @@ class Scorer:
             "entailment": math.log(entailment / (neutral + contradiction)),
             "contradiction": math.log(contradiction / (neutral + entailment)),
             "wording": min(_weighed(wording.features, self.wording), _ORDINARY_WORDING),
+            # The model doubts a long sentence even when it is fair.
+            "length": min(wording.features["terms"], _LONGEST),
         }
 
     def score(self, probabilities: Sequence[float], wording: Wording) -> float:
