@@ -102,6 +102,8 @@ benchmarks: .venv/installed
 		$(BIN)/python -m benchmarks.$$name $$model || exit; done; done
 	for model in nli qa; do $(BIN)/python -m benchmarks.facts $$model --exact || exit; done
 	$(BIN)/python -m benchmarks.cases nli
+	$(BIN)/python -m benchmarks.questions handbook squad2 squad facts speed
+	$(BIN)/python -m benchmarks.questions --model qa-lite
 	for name in precision speed server growth indexing renderings knowledge expanding curating checking; do \
 		$(BIN)/python -m benchmarks.$$name || exit; done
 

@@ -172,7 +172,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument("--model", default="qa")
-    parser.add_argument("--limit", type=int, default=300, help="the size of each seeded sample")
+    parser.add_argument("--limit", type=int, default=200, help="the size of each seeded sample")
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(parts):
         parser.error(f"no such part: {min(unknown)}")

@@ -81,7 +81,7 @@ def test_offsets_index_a_file_with_its_own_line_ends(cli, qa, tmp_path):
     answers = cli(*flags, "--json").records
     assert {answer["document"] for answer in answers} == set(texts)
     assert all(texts[a["document"]][a["start"] : a["end"]] == a["answer"] for a in answers)
-    assert f"[{answers[0]['answer'][:3]}".replace("\r", " ") in cli(*flags).out
+    assert f"{answers[0]['document']}:{answers[0]['line']}" in cli(*flags).out
 
 
 def test_a_bad_row_keeps_its_place_and_the_rest_go_on(cli, qa, tmp_path):

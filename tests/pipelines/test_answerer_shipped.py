@@ -87,6 +87,12 @@ def test_the_other_models_do_not_answer_of_a_name_that_the_text_lacks(shipped, n
     assert found == [True, False]
 
 
+@pytest.mark.parametrize("name", ["qa", "qa-lite", "qa-distilbert"])
+def test_no_model_answers_from_a_text_without_a_word_of_the_question(shipped, name):
+    sources = ["Welcome aboard.\n\nParking costs $12 a day.", "The office is run by Kaya."]
+    assert not shipped(name).rank("How long is maternity leave?", sources)[0].found
+
+
 def test_a_score_does_not_depend_on_the_other_documents(qa, folder):
     question = "What is the hotel limit in London?"
     alone, among = qa.predict(question, TRAVEL), qa.rank(question, read_documents(folder))[0]

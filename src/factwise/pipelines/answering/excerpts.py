@@ -29,7 +29,7 @@ def excerpts_for(
     """The best passages, each with its surroundings. With `relevance`, that is their `score`."""
     count = max(CANDIDATES, 2 * most)
     hits = index.passages if len(index.passages) <= most else index.search(question, facts, count)
-    hits = [hit for hit in hits if has_token(hit.body)] or _raw(index)
+    hits = list(filter(_quotes_a_token, hits)) or _raw(index)
     if relevance:
         scored = (replace(hit, score=own) for hit, own in zip(hits, relevance(hits), strict=True))
         hits = sorted(scored, key=lambda hit: -hit.score)
@@ -73,6 +73,10 @@ def _around(index: PassageIndex, hit: Passage, taken: set[int]) -> list[Passage]
             else:
                 sides.remove(side)
     return near
+
+
+def _quotes_a_token(passage: Passage) -> bool:
+    return any(has_token(passage.body[own.start : own.end]) for own in passage.traced.quoted())
 
 
 def _raw(index: PassageIndex) -> list[Passage]:

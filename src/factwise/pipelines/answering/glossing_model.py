@@ -27,10 +27,10 @@ class GlossingModel(Model):
         seconds = {n: own for n, given in enumerate(inputs) if (own := self._glossed(given))}
         logits = self.inner.predict([*inputs, *(own for own, _ in seconds.values())])
         chosen = logits[: len(inputs)]
-        for (number, (_, own)), read in zip(seconds.items(), logits[len(inputs) :], strict=True):
+        for (number, (_, text)), read in zip(seconds.items(), logits[len(inputs) :], strict=True):
             # An answer that ends with a gloss ends with the term before it.
-            ends = np.maximum(read[own.places, 1], read[own.lasts, 1])
-            words = np.stack([read[own.places, 0], ends], axis=1)  # [words, 2]
+            ends = np.maximum(read[text.places, 1], read[text.lasts, 1])
+            words = np.stack([read[text.places, 0], ends], axis=1)  # [words, 2]
             chosen[number] = self._combined(inputs[number], chosen[number][: len(words)], words)
         return chosen
 

@@ -169,7 +169,11 @@ class AnswerPipeline(Pipeline[Question | Search, Answer]):
     def _is_found(self, window: ExcerptWindow, score: float) -> bool:
         if self._reranks:
             return score >= FOUND_SCORE
-        return score >= FOUND_SHARE and not window.lacks_a_name
+        # These models point at something in almost any text, even one with no word of the question.
+        asked = set(search_terms(window.second.text))
+        read = " ".join([window.first.text, *(fact.text for fact in window.found.user)])
+        is_apart = bool(asked) and asked.isdisjoint(search_terms(read))
+        return score >= FOUND_SHARE and not (window.lacks_a_name or is_apart)
 
 
 def _search_of(question: Question) -> Search:

@@ -51,10 +51,10 @@ def with_capitals(question: str, texts: Iterable[str], is_name: Callable[[str], 
         return question
     text = "\n".join(texts)
     plain = set(_WORD.findall(text))
-    spellings = {word.lower(): word for word in _IN_MID_SENTENCE.findall(text)}
+    spellings: dict[str, str] = {word.lower(): word for word in _IN_MID_SENTENCE.findall(text)}
 
     def spelled(match: re.Match[str]) -> str:
-        word = match[0]
+        word: str = match[0]
         if not word.islower() or word in plain or is_stop(word):
             return word
         if word in spellings:
