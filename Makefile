@@ -68,7 +68,7 @@ $(FACTWISE_WORK)/nli-base: | $(FACTWISE_WORK)/mix.jsonl
 nli: $(FACTWISE_WORK)/nli-base
 	$(FACTWISE) train recipes/nli-finish.toml --output $(SHIPPED)/nli
 	$(FACTWISE) train recipes/nli-first.toml --output $(SHIPPED)/nli-first
-	$(BIN)/python -m scripts.join_parts $(SHIPPED)/nli 0.7
+	$(BIN)/python -m scripts.join_parts $(SHIPPED)/nli 0.75
 
 nli-large: $(FACTWISE_WORK)/mix.jsonl
 	$(FACTWISE) train recipes/nli-large.toml --output $(SHIPPED)/nli-large

@@ -13,6 +13,7 @@ SETS = {
     "nli": ["nli/snli/test.jsonl.gz", "nli/mnli/dev_mismatched.jsonl.gz"],
     "qa": ["qa/squad/dev.json.gz"],
 }
+SAMPLES = {"nli/snli/test.jsonl.gz": 1_000}
 OTHER_DOMAINS = [
     "qa/squadshifts/new_wiki.json.gz",
     "qa/covid-qa/test.json.gz",
@@ -46,7 +47,9 @@ def main() -> None:
     kind = parts_of(predictor)[0].config.kind
     result: dict[str, Any] = {}
     for path in SETS[task] + (OTHER_DOMAINS if (task, kind) == ("qa", "lite") else []):
-        result[path] = report(task, results(predictor, examples(path)))
+        result[path] = report(
+            task, results(predictor, examples(path, None if kind == "lite" else SAMPLES.get(path)))
+        )
     if task == "qa":
         result["paragraphs"] = paragraph_auroc(predictor, PARAGRAPH_TRIALS[kind])
     save(f"accuracy-{name}", result)

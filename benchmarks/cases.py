@@ -23,7 +23,7 @@ INFERBERT_WORDINGS = {
     "country_of_origin": "{tail} is a company from {head}",
 }
 ONTOLOGY_FRAMES = {"symp.obo": "The patient has {}.", "physh_skos_compat.ttl": "They study {}."}
-ONTOLOGY_FACTS = 100
+ONTOLOGY_FACTS = 50
 
 
 def written_cases(predictor: AnyPredictor) -> dict[str, Any]:

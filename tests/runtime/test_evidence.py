@@ -102,7 +102,7 @@ def test_facts_that_do_not_fit_are_counted_and_the_relevant_one_is_read(backbone
 
 @pytest.mark.parametrize(
     ("first_logits", "facts", "label"),
-    [([9, 0, 0], [], "entailment"), ([1, 0, 0], [], "neutral"), ([9, 0, 0], [FACT], "neutral")],
+    [([9, 0, 0], [], "entailment"), ([0.5, 0, 0], [], "neutral"), ([9, 0, 0], [FACT], "neutral")],
 )
 def test_the_first_stage_decides_only_what_it_is_sure_of(backbone, first_logits, facts, label):
     folder = backbone("Roberta", "nli")

@@ -21,8 +21,9 @@ if TYPE_CHECKING:
     from factwise.runtime.refinement.reading import ReadingModel
 
 _BEYOND_DOUBT = 0.9
-# The first stage is poor at longer texts, and no backbone lacks room for so short a pair.
-_SHORT_PAIR_CHARACTERS = 380
+_FIRST_STAGE_CHARACTERS = 600  # It is poor at longer texts.
+# These fit in 512 subwords with room for facts, so no tokenizer has to be loaded to count.
+_SURE_TO_FIT_CHARACTERS = 380
 
 
 class EvidenceModel(Model):
@@ -43,16 +44,18 @@ class EvidenceModel(Model):
         self._load_refiner = refiner
 
     def fits(self, first: Tokens, second: Tokens) -> bool:
-        return _is_short(first, second) or leaves_room(self._transformer.subwords, first, second)
+        is_short = _characters(first, second) <= _SURE_TO_FIT_CHARACTERS
+        return is_short or leaves_room(self._transformer.subwords, first, second)
 
     def readable(self, first: Tokens, second: Tokens, facts: Sequence[str]) -> Sequence[str]:
         return facts_that_fit(self._transformer.subwords, first, second, facts) if facts else ()
 
     def predict(self, inputs: Sequence[ModelInput]) -> list[Logits]:
-        found = self._settled_quickly(inputs)
-        found |= self._read_near_facts_first(
-            {i: own for i, own in enumerate(inputs) if i not in found}
-        )
+        quick = self._read_quickly(inputs)
+        found = {i: own for i, own in quick.items() if softmax(own).max() >= self.config.first_sure}
+        rest = {index: own for index, own in enumerate(inputs) if index not in found}
+        for index, logits in self._read_near_facts_first(rest).items():
+            found[index] = (quick[index] + logits) / 2 if index in quick else logits
         aliases = self._aliases(inputs, found)
         refined = {index: with_meanings(inputs[index], own) for index, own in aliases.items()}
         fitting = {index: own for index, own in refined.items() if self.fits(own.first, own.second)}
@@ -104,18 +107,17 @@ class EvidenceModel(Model):
         aliases = zip(asked, self._refiner.aliases([inputs[index] for index in asked]), strict=True)
         return {index: kept for index, own in aliases if (kept := trusted(inputs[index], own))}
 
-    def _settled_quickly(self, inputs: Sequence[ModelInput]) -> dict[int, Logits]:
-        """The first stage's logits for the short pairs without facts that it is sure of."""
-        plain = [
-            index
+    def _read_quickly(self, inputs: Sequence[ModelInput]) -> dict[int, Logits]:
+        """The first stage's logits for the short pairs without facts."""
+        plain = {
+            index: own
             for index, own in enumerate(inputs)
-            if not (own.user or own.background or own.thorough) and _is_short(own.first, own.second)
-        ]
+            if not (own.user or own.background or own.thorough)
+            and _characters(own.first, own.second) <= _FIRST_STAGE_CHARACTERS
+        }
         if not plain or self._first_stage is None:
             return {}
-        logits = self._first_stage.predict([inputs[index] for index in plain])
-        is_sure = softmax(np.stack(logits)).max(axis=1) >= self.config.first_sure  # [pairs]
-        return {index: own for index, own, sure in zip(plain, logits, is_sure, strict=True) if sure}
+        return dict(zip(plain, self._first_stage.predict(list(plain.values())), strict=True))
 
     @cached_property
     def _transformer(self) -> Transformer:
@@ -135,5 +137,5 @@ def _without_remote(model_input: ModelInput) -> ModelInput:
     return replace(model_input, user=near)
 
 
-def _is_short(*texts: Tokens) -> bool:
-    return sum(own.ends[-1] - own.starts[0] for own in texts) <= _SHORT_PAIR_CHARACTERS
+def _characters(*texts: Tokens) -> int:
+    return sum(own.ends[-1] - own.starts[0] for own in texts)
