@@ -47,7 +47,11 @@ def buried(text):
         (STORY, "The kiln cracked ([log](https://example.org/log)).", ["entailment"]),
         (TABLE, "Costa is the captain of the Curlew.", ["entailment"]),
         (TABLE, "Bello is the captain of the Egret.", None),
-        (f"The key is {'x7Qp2' * 200}. It expires in May.", "The key expires.", ["entailment"]),
+        (
+            f"The key is {'x7Qp2' * 200}. Dana rotates it in May.",
+            "Dana rotates the key.",
+            ["entailment"],
+        ),
     ],
     ids=lambda value: str(value)[-24:],
 )

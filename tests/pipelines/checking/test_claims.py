@@ -85,6 +85,7 @@ def test_a_claim_that_looks_like_framing_is_kept_whole(sentence):
         ("Express shipping costs $9. It takes two days.", "Express shipping takes two days."),
         ("Gold members get towels. They can bring guests.", "Gold members can bring guests."),
         ("Ana Ruiz joined in May. She leads sales. Her desk is new.", "Ana Ruiz's desk is new."),
+        ("The van costs $9 a day. It seats six.", "The van seats six."),
         ("The firm launched a phone. It costs $90.", "It costs $90."),
         ("Ana Ruiz hired Mia. She leads sales.", "She leads sales."),
         ("The form is short. It is important to sign.", "It is important to sign."),

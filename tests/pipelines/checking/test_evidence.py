@@ -34,6 +34,18 @@ def test_a_claim_about_one_row_gets_that_row():
     assert text == "Project: Pland; Lead: Ownerd."
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        "| Bike | Deposit |\n|---|---|\n| City | $50 |\n| Cargo | $150 |",
+        "Deposits:\n\n- City: $50\n- Cargo: $150",
+    ],
+)
+def test_another_row_with_the_claimed_figure_is_left_out(source):
+    assert "City" not in read(source, "The cargo deposit is $50.")
+    assert "City" in read(source, "The cargo deposit is above the city one.")
+
+
 def test_evidence_comes_from_several_documents():
     sources = {"a": f"{FILLER}\n\nThe ferry sails at nine.", "b": f"Tickets cost $4.\n\n{FILLER}"}
     gathered = gather(index_of(sources), "The ferry sails at nine and tickets cost $4.")

@@ -8,7 +8,12 @@ from itertools import groupby, takewhile
 
 from factwise.pipelines.checking.candidates import CONTEXT_WEIGHT, candidates_for
 from factwise.pipelines.checking.excerpts import Excerpt, merged, sentences_of
-from factwise.pipelines.checking.words import spelled_as_in, vocabulary, vocabulary_of
+from factwise.pipelines.checking.rivals import without_rivals
+from factwise.pipelines.checking.words import (
+    spelled_as_in,
+    vocabulary,
+    vocabulary_of,
+)
 from factwise.pipelines.reranker import Reranker
 from factwise.retrieval.index import PassageIndex
 from factwise.retrieval.passages import Passage, evidence_text
@@ -60,7 +65,7 @@ def gather(
     ]
     held = [_terms(sentence) for sentence in sentences]
     weights = _weights(claim, context, facts, held)
-    priors = [s.passage.score / (_USUAL_WORDS + _words([s])) ** 0.3 for s in sentences]
+    priors: list[float] = [s.passage.score / (_USUAL_WORDS + _words([s])) ** 0.3 for s in sentences]
 
     def gain(number: int) -> float:
         return priors[number] * sum(w * held[number].get(term, 0) for term, w in weights.items())
@@ -78,6 +83,7 @@ def gather(
         left.remove(pick)
         for term in held[pick].keys() & weights.keys():
             weights[term] *= _REPEAT_WEIGHT
+    chosen = without_rivals(chosen, candidates.passages, " ".join([claim, context, *facts]))
     return Gathered(_filled(_with_items(chosen, index), claim), candidates.passages)
 
 

@@ -22,6 +22,7 @@ _POINTING = re.compile(
 )
 _PERSONAL = {"i", "we", "you", "it", "they", "he", "she", "there", "this", "that", "these", "here"}
 _DETERMINERS = {"the", "a", "an", "our", "your", "all", "each", "every", "most"}
+_OBJECT = re.compile(r"\b(?:an?|the) (?!(?:hour|day|night|week|month|year)\b)")
 _LONGEST_SUBJECT = 6
 _SPELLED_OUT = {"'s": " is", "'re": " are", "'ll": " will"}
 
@@ -71,6 +72,6 @@ def _is_the_one(pronoun: str, subject: Sequence[str], rest: Sequence[str]) -> bo
         return is_plural and not names_another
     if pronoun in ("It", "Its"):
         is_described = rest[0] in ("is", "was")
-        has_object = names_another or not {"a", "an", "the"}.isdisjoint(objects)
+        has_object = names_another or _OBJECT.search(" ".join(objects)) is not None
         return not is_plural and (is_described or not has_object)
     return not is_plural and head[0].isupper() and not names_another
