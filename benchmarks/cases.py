@@ -62,7 +62,7 @@ def inferbert(predictor: AnyPredictor) -> dict[str, Any]:
 def ontology(predictor: AnyPredictor, name: str) -> dict[str, float]:
     """From a term to its parent is entailment, and from the parent to the term is neutral."""
     with tempfile.TemporaryDirectory() as folder, KnowledgeBase(Path(folder, "kb.db")) as kb:
-        kb.import_file(data(f"kb/domain/{name}"))
+        kb.import_file(data(f"kb/domain/{name}"), broader_is_kind=name.endswith(".ttl"))
         links = sorted(
             fact.text for fact in kb.search(limit=10**6) if " is a kind of " in fact.text
         )
@@ -75,7 +75,6 @@ def ontology(predictor: AnyPredictor, name: str) -> dict[str, float]:
             ]
         bare = [replace(pair, facts=()) for pair in pairs]
         return {
-            "without": mean_score(predictor, bare),
             "with_the_one_fact": mean_score(predictor, pairs),
             "with_all_stored": mean_score(
                 predictor_for(parts_of(predictor)[0], FactFinder(kb)), bare

@@ -150,3 +150,21 @@ def test_a_remote_fact_is_read_only_if_the_others_settle_nothing(backbone, logit
     model_input = replace(reading(PREMISE, CLAIM, user=[FACT, remote]), remote=frozenset([remote]))
     EvidenceModel(evidence_config(folder), lambda: transformer).predict([model_input])
     assert [remote in text for text in transformer.texts] == readings
+
+
+@pytest.mark.parametrize(
+    ("claim", "fact", "confidence", "label"),
+    [
+        ("A dog sleeps in the barn.", "Cats are dogs.", 0.99, "entailment"),
+        ("A dog sleeps in the barn.", "Cats are dogs.", 0.3, "neutral"),
+        ("A dog sleeps in the barn.", "Cats are goats.", 0.99, "neutral"),
+        ("A dog sleeps in the field.", "Cats are dogs.", 0.99, "neutral"),
+    ],
+)
+def test_the_refiner_judges_a_swap_that_a_fact_is_about(backbone, claim, fact, confidence, label):
+    folder, reader = backbone("Roberta", "nli"), Reader()
+    reader.link_confidences = lambda inputs: [confidence] * len(inputs)
+    reader.predict = lambda inputs: [np.array([3, 0, 0], np.float32)] * len(inputs)
+    transformer = Recorder(folder, [0, 3, 0])
+    model = EvidenceModel(evidence_config(folder), lambda: transformer, refiner=lambda: reader)
+    assert Entailer(model, FactFinder()).predict(PREMISE, claim, facts=[fact]).label == label

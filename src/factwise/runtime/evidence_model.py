@@ -12,6 +12,7 @@ from factwise.runtime.evidence import evidence_input, facts_that_fit, leaves_roo
 from factwise.runtime.logits import softmax
 from factwise.runtime.meanings import names_a_stranger, trusted, with_meanings
 from factwise.runtime.model import Logits, Model, ModelInput
+from factwise.runtime.swaps import is_told_swap
 from factwise.runtime.transformer import Transformer
 from factwise.text.tokens import Tokens
 from factwise.types import LABELS
@@ -20,7 +21,8 @@ if TYPE_CHECKING:
     from factwise.runtime.refinement.aliases import Alias
     from factwise.runtime.refinement.reading import ReadingModel
 
-_BEYOND_DOUBT = 0.9
+_BEYOND_DOUBT, _SURE_OF_A_LINK = 0.9, 0.8
+_REFINERS_SHARE = 2 / 3
 _FIRST_STAGE_CHARACTERS = 600  # It is poor at longer texts.
 # These fit in 512 subwords with room for facts, so no tokenizer has to be loaded to count.
 _SURE_TO_FIT_CHARACTERS = 380
@@ -56,21 +58,25 @@ class EvidenceModel(Model):
         rest = {index: own for index, own in enumerate(inputs) if index not in found}
         for index, logits in self._read_near_facts_first(rest).items():
             found[index] = (quick[index] + logits) / 2 if index in quick else logits
-        aliases = self._aliases(inputs, found)
-        refined = {index: with_meanings(inputs[index], own) for index, own in aliases.items()}
-        fitting = {index: own for index, own in refined.items() if self.fits(own.first, own.second)}
+        swapped = self._swaps(rest)
+        for index, logits in self._refined(swapped).items():
+            found[index] = found[index] + _REFINERS_SHARE * (logits - found[index])
+        aliases = self._aliases({i: own for i, own in rest.items() if i not in swapped}, found)
+        renamed = {index: with_meanings(inputs[index], own) for index, own in aliases.items()}
+        fitting = {index: own for index, own in renamed.items() if self.fits(own.first, own.second)}
         for index, logits in self._read(fitting).items():
             found[index] = (found[index] + logits) / 2
         return [found[index] for index in range(len(inputs))]
 
     def updated_words(self, model_input: ModelInput, fact: str) -> set[str]:
+        alone, texts = {0: model_input}, (model_input.first, model_input.second)
+        if (swapped := self._swaps(alone)) and self._refiner:
+            return self._refiner.updated_words(swapped[0], fact)
         if not self._load_refiner or not names_a_stranger(model_input):
             return set()
-        texts = model_input.first, model_input.second
-        first_reading = self._read_near_facts_first({0: model_input})
         return {
             texts[alias.side].words[index]
-            for alias in self._aliases([model_input], first_reading).get(0, [])
+            for alias in self._aliases(alone, self._read_near_facts_first(alone)).get(0, [])
             for index in alias.words
             if alias.fact == fact
         }
@@ -93,19 +99,33 @@ class EvidenceModel(Model):
         logits = (own / temperature for own in self._transformer(joined))
         return dict(zip(inputs, logits, strict=True))
 
+    def _swaps(self, inputs: Mapping[int, ModelInput]) -> dict[int, ModelInput]:
+        """Those whose texts differ in one term, where the reader sees how a fact relates both."""
+        near = {index: _without_remote(own) for index, own in inputs.items()}
+        told = {index: own for index, own in near.items() if is_told_swap(own)}
+        if not told or self._refiner is None:
+            return {}
+        confidences = zip(told, self._refiner.link_confidences(list(told.values())), strict=True)
+        return {index: told[index] for index, own in confidences if own >= _SURE_OF_A_LINK}
+
+    def _refined(self, inputs: Mapping[int, ModelInput]) -> dict[int, Logits]:
+        if not inputs or self._refiner is None:
+            return {}
+        return dict(zip(inputs, self._refiner.predict(list(inputs.values())), strict=True))
+
     def _aliases(
-        self, inputs: Sequence[ModelInput], found: Mapping[int, Logits]
+        self, inputs: Mapping[int, ModelInput], found: Mapping[int, Logits]
     ) -> "dict[int, list[Alias]]":
         """For the inputs whose first reading left doubt."""
-        asked = [
-            index
-            for index, own in enumerate(inputs)
+        asked = {
+            index: own
+            for index, own in inputs.items()
             if own.user and softmax(found[index]).max() < _BEYOND_DOUBT and names_a_stranger(own)
-        ]
+        }
         if not asked or self._refiner is None:
             return {}
-        aliases = zip(asked, self._refiner.aliases([inputs[index] for index in asked]), strict=True)
-        return {index: kept for index, own in aliases if (kept := trusted(inputs[index], own))}
+        aliases = zip(asked, self._refiner.aliases(list(asked.values())), strict=True)
+        return {index: kept for index, own in aliases if (kept := trusted(asked[index], own))}
 
     def _read_quickly(self, inputs: Sequence[ModelInput]) -> dict[int, Logits]:
         """The first stage's logits for the short pairs without facts."""

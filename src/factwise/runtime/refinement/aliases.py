@@ -21,7 +21,8 @@ class Alias(NamedTuple):
 def aliases_in(example: MatchedInput, decisions: Decisions) -> Iterator[Alias]:
     starts = example.fact_starts()
     for term in terms_of(decisions):
-        if confidence := min(decisions[decision] for decision in term):
+        if all(decisions[decision].is_same for decision in term):
+            confidence = min(decisions[decision].confidence for decision in term)
             match, _, other = term[0]
             number = bisect_right(starts, other.start) - 1
             fact, offset = example.facts[number].tokens, starts[number]

@@ -26,9 +26,14 @@ class Decision(NamedTuple):
     other: range
 
 
-Decisions = dict[Decision, float]
-"""Each with the probability that it holds and that its two terms mean the same, or 0 if the
-reader finds another relation likelier."""
+class Belief(NamedTuple):
+    """How likely a decision is to hold, with the likeliest relation between its two terms."""
+
+    confidence: float
+    is_same: bool
+
+
+Decisions = dict[Decision, Belief]
 
 
 class Readout(NamedTuple):
@@ -75,7 +80,7 @@ def pointer_logits(readout: Readout, index: int, place: int, fact_of: Integers) 
     return logits
 
 
-def _decided(example: MatchedInput, readout: Readout) -> Iterator[tuple[Decision, float]]:
+def _decided(example: MatchedInput, readout: Readout) -> Iterator[tuple[Decision, Belief]]:
     scores = readout.scores
     words = integers(2 * match.word + match.side for match in example.matches)
     best = np.zeros(words.max() + 1, np.float32)
@@ -96,7 +101,7 @@ def _decided(example: MatchedInput, readout: Readout) -> Iterator[tuple[Decision
         # Any of a word's matches would do, as when two facts say the same.
         counts = 1 - softmax(np.append(scores[words == words[index]], 0))[-1]
         roles = softmax(readout.roles[index])
-        same = roles[_SAME] * (roles.argmax() == _SAME)
         shift = int(readout.shifts[index].argmax())
         decision = Decision(match, shift, range(first, first + further + 1))
-        yield decision, float(counts * same * spans.max())
+        confidence = float(counts * roles.max() * spans.max())
+        yield decision, Belief(confidence, bool(roles.argmax() == _SAME))

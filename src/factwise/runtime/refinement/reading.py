@@ -63,6 +63,20 @@ class ReadingModel(Model):
                 found[index] += aliases_in(example, own)
         return found
 
+    def link_confidences(self, inputs: Sequence[ModelInput]) -> list[float]:
+        """How sure the reader is that the facts set a term of one text against one of the other."""
+
+        def on_side(side: int, decisions: Decisions) -> float:
+            own = (belief for (match, *_), belief in decisions.items() if match.side == side)
+            return max((belief.confidence for belief in own), default=0)
+
+        found: dict[int, float] = {}
+        for batch in like_sizes(inputs, BATCH_TOKENS):
+            decided = self.decisions(self.examples([inputs[index] for index in batch]))
+            for index, own in zip(batch, decided, strict=True):
+                found[index] = min(on_side(0, own), on_side(1, own))
+        return [found[index] for index in range(len(inputs))]
+
     def examples(self, inputs: Sequence[ModelInput]) -> list[MatchedInput]:
         """Background facts, where the user asks for them, are read like the user's own."""
         told = [[*model_input.user, *model_input.background] for model_input in inputs]
