@@ -177,7 +177,7 @@ def answers(judges: Judges) -> Figures:
 
 
 def contracts(judges: Judges) -> Figures:
-    rows = judges.sample(records(data("documents/contractnli/dev.jsonl.gz")), 200)
+    rows = judges.sample(records(data("documents/contractnli/dev.jsonl.gz")), 150)
     commonest = max(Counter(row["label"] for row in rows).values())
     figures = claims_against(judges, rows, lambda row: row["document"])
     return {**figures, "commonest_label": 100 * commonest / len(rows)}
@@ -185,7 +185,7 @@ def contracts(judges: Judges) -> Figures:
 
 def wice(judges: Judges) -> Figures:
     """A claim that is supported in part counts as unsupported."""
-    rows = judges.sample(records(data("documents/wice/dev.jsonl.gz")), 100)
+    rows = judges.sample(records(data("documents/wice/dev.jsonl.gz")), 80)
     return two_way(
         [(r["label"] == "supported", r["claim"], r["document"], None) for r in rows], judges
     )

@@ -42,7 +42,10 @@ class Scorer:
     def score(self, probabilities: Sequence[float], wording: Wording) -> float:
         if wording.is_altered:
             return 0.0
-        return 1 / (1 + math.exp(-_weighed(self.features(probabilities, wording), self.verdict)))
+        score = 1 / (1 + math.exp(-_weighed(self.features(probabilities, wording), self.verdict)))
+        entailment, _, contradiction = probabilities
+        # Long answers make the regression lenient, but not toward what is most likely false.
+        return min(score, entailment) if contradiction == max(probabilities) else score
 
 
 @cache
