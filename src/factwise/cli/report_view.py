@@ -51,7 +51,7 @@ def _reasons(sentence: CheckedSentence) -> Iterator[str]:
     elif sentence.label == "neutral":
         yield from (f"nearest, {place_of(e)}: {_quoted(e)}" for e in sentence.evidence[:1])
     elif sentence.evidence:
-        yield "; ".join(dict.fromkeys(map(place_of, sentence.evidence)))
+        yield "; ".join(dict.fromkeys(map(place_of, sentence.evidence[:_MOST_QUOTED])))
     for fact in sorted(sentence.facts, key=lambda fact: -abs(fact.effect or 0)):
         effect = "" if fact.effect is None else f" ({fact.effect:+.2f})"
         yield f"fact{effect}: {_one_line(fact.text)}"

@@ -1,7 +1,7 @@
 """`entail` and `answer`: one pair, or one question."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
@@ -85,7 +85,7 @@ def answer(
     sources = (
         read_sources(files) if files else checked_text(context, "context", MAX_DOCUMENT_CHARACTERS)
     )
-    search: Any = search_of(question, sources, fact, top)
+    search = search_of(question, sources, fact, top)
 
     from factwise.cli.views import answer_lines, fact_lines, unanswered_lines
     from factwise.pipelines.runs import ranked, updated_words

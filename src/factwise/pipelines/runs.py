@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from factwise.errors import FactwiseError
 from factwise.pipelines.answerer import Answerer
+from factwise.pipelines.answering.pipeline import Search
 from factwise.pipelines.entailer import Entailer
 from factwise.pipelines.predictor import Predictor, pipeline_of
 from factwise.retrieval.finder import FactFinder
@@ -54,7 +55,9 @@ def task_of(example: Example) -> Task:
     return "nli" if isinstance(example, Pair) else "qa"
 
 
-def ranked(predictor: AnyPredictor, example: Example, *, explain: bool, top: int) -> list[Any]:
+def ranked(
+    predictor: AnyPredictor, example: Example | Search, *, explain: bool, top: int
+) -> list[Any]:
     return next(pipeline_of(predictor).run([example], explain=explain, top=top))
 
 
@@ -65,7 +68,7 @@ def facts_for(predictor: AnyPredictor, example: Example) -> set[Fact]:
     }
 
 
-def updated_words(predictor: AnyPredictor, example: Example) -> Callable[[Fact], set[str]]:
+def updated_words(predictor: AnyPredictor, example: Example | Search) -> Callable[[Fact], set[str]]:
     """For each fact, the words of the example whose embeddings it updates."""
     windows, model = pipeline_of(predictor).windows_of(example), pipeline_of(predictor).model
     return lambda fact: {
