@@ -14,7 +14,7 @@ _LONGEST_TERM, _LONGEST_TEXT = 5, 100
 def is_told_swap(model_input: ModelInput) -> bool:
     if not model_input.user or len(model_input.first) > _LONGEST_TEXT:
         return False
-    first, second = _lemmas(model_input.first.words), _lemmas(model_input.second.words)
+    first, second = _plain(model_input.first.words), _plain(model_input.second.words)
     swaps = {
         (first[start:stop], second[other_start:other_stop])
         for kind, start, stop, other_start, other_stop in SequenceMatcher(
@@ -24,9 +24,9 @@ def is_told_swap(model_input: ModelInput) -> bool:
     }
     if len(swaps) != 1 or not all(0 < len(term) <= _LONGEST_TERM for term in min(swaps)):
         return False
-    one, other = min(swaps)
-    return any({*one, *other} <= set(_lemmas(words_of(fact))) for fact in model_input.user)
+    terms = {lemma(word) for term in min(swaps) for word in term}
+    return any(terms <= set(map(lemma, words_of(fact))) for fact in model_input.user)
 
 
-def _lemmas(words: Sequence[str]) -> tuple[str, ...]:
-    return tuple(lemma(word) for word in words if word[0].isalnum() and word not in _ARTICLES)
+def _plain(words: Sequence[str]) -> tuple[str, ...]:
+    return tuple(word for word in words if word[0].isalnum() and word not in _ARTICLES)

@@ -19,7 +19,7 @@ _LONGEST_GLOSS = 200
 _CHAIN = 3
 # What parts a fact's subject from the rest. All but a verb of its own is left out of the gloss.
 _COPULA = re.compile(r"\s*(?:[:=\u2013\u2014]|- |(?:is|are|means|stands for)\b)\s*")
-_PHRASING = frozenset(search_terms("name word term mean kind type call know stand synonym"))
+_PHRASING = "name word term mean kind type call know stand synonym"
 
 
 class Gloss(NamedTuple):
@@ -184,7 +184,7 @@ def _is_content(lemma_: str) -> bool:
 
 @lru_cache(maxsize=1 << 11)
 def _terms(text: str) -> frozenset[str]:
-    return frozenset(search_terms(text)) - _PHRASING
+    return frozenset(search_terms(text)) - set(search_terms(_PHRASING))
 
 
 _tokens = lru_cache(maxsize=1 << 11)(tokenize)
