@@ -49,7 +49,10 @@ def test_a_fact_overrides_a_belief_and_explains_the_verdict(shipped):
 
 
 def test_a_definitions_meaning_reaches_the_text(shipped):
-    pair, entailer = ("A zorp sleeps on the mat.", "A cat sleeps on the mat."), shipped("nli")
+    pair, entailer = (
+        ("A zorp sleeps on the mat.", "A cat sleeps on the mat."),
+        shipped("nli-xsmall"),
+    )
     verdicts = [
         entailer.predict(*pair, facts=[f"A zorp is a {own}."]) for own in ("kitten", "puppy")
     ]
@@ -66,7 +69,10 @@ def test_a_definitions_meaning_reaches_the_text(shipped):
 def test_a_fact_from_a_real_ontology_changes_a_verdict(shipped, kb, data, name, premise, claim):
     entailer = shipped("nli", kb=kb)
     assert entailer.predict(premise, claim).label != "entailment"
-    assert kb.import_file(data / "kb/domain" / name).added > 1_000
+    assert (
+        kb.import_file(data / "kb/domain" / name, broader_is_kind=name.endswith("ttl")).added
+        > 1_000
+    )
     verdict = entailer.predict(premise, claim)
     assert (verdict.label, verdict.facts[0].source) == ("entailment", name)
 

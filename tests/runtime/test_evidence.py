@@ -32,7 +32,7 @@ def saved_adapter(backbone_folder, folder, **fields):
     torch.manual_seed(0)
     for name, weight in model.network.named_parameters():
         if name.endswith("up"):
-            torch.nn.init.normal_(weight, std=0.2)
+            torch.nn.init.normal_(weight, std=0.4)
     save_model(model, folder)
     return model
 

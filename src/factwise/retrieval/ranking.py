@@ -46,7 +46,7 @@ STEP_WEIGHTS = Step(
 # Low, as a missing fact costs a verdict more often than a needless one does.
 LOWEST_CHANCE = 0.02
 # Of the best fact's chance.
-_OUTSHONE_SHARE, _REMOTE_SHARE = 0.06, 0.3
+_REMOTE_SHARE = 0.3
 # Two hops span a chain of three, from either end.
 _HOPS, _FACTS_FOLLOWED = 2, 6
 _MOST_NEAR_DUPLICATES = 3
@@ -73,9 +73,8 @@ def needed_facts(stored: Snapshot, wanted: Wanted, limit: int) -> Needed:
     found = Candidates(stored, wanted)
     chances = chances_of(found)
     best = max(chances.values(), default=0)
-    lowest = max(LOWEST_CHANCE, _OUTSHONE_SHARE * best)
-    chosen = [candidate for candidate in _varied(chances) if chances[candidate] >= lowest][:limit]
-    likely = (candidate.fact.id for candidate in chances if chances[candidate] >= lowest)
+    chosen = _varied(chances)[:limit]
+    likely = (candidate.fact.id for candidate in chances if chances[candidate] >= LOWEST_CHANCE)
     matches = found.holding(filter(is_name, found.weights)).union(likely)
     return Needed(
         [own.fact for own in chosen],
