@@ -1,9 +1,11 @@
 """Real servers on loopback: the command, an application in a thread, and a reverse proxy."""
 
 import re
+import signal
 import subprocess
 import threading
 from contextlib import closing, contextmanager
+from functools import partial
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -16,7 +18,9 @@ PAIR = {"premise": "A zorble fell.", "hypothesis": "A hat fell."}
 @contextmanager
 def served(*flags):
     command = [*FACTWISE, "serve", "--port", "0", *map(str, flags)]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    # A shell's background job ignores Ctrl-C, and would pass that on.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=heed) as process:
         try:
             line = next(line for line in process.stderr if "factwise:" in line)
             assert "serving on" in line, line

@@ -36,6 +36,11 @@ PARCEL = ("The parcel weighs 62,000 grams.", "The parcel goes by freight.")
             ["SAD: seasonal depression"],
             "neutral",
         ),
+        (
+            ("On Monday Tarn-\nwell went down.", "The booking system went down."),
+            ["Tarnwell is not the booking system."],
+            "contradiction",
+        ),
         (("RM signed it.", "Rosa Marin signed it."), [], "neutral"),
         (("She was given Ternovex.", "She was given a sedative."), [], "neutral"),
         (("Parking fees are reimbursed.", "Conference fees are reimbursed."), [], "neutral"),

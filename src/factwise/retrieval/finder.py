@@ -8,11 +8,13 @@ from pathlib import Path
 
 from factwise.files.places import SHIPPED, PathArgument
 from factwise.knowledge.base import KnowledgeBase
+from factwise.knowledge.indexing import index_row, parsed
 from factwise.knowledge.links import Link
 from factwise.knowledge.snapshot import links_between, snapshot
 from factwise.retrieval.ranking import Needed, needed_facts
 from factwise.retrieval.twins import distinct
 from factwise.retrieval.wanted import Wanted
+from factwise.text.acronyms import entry_of
 from factwise.text.terms import contains_term, term_key, terms_in
 from factwise.text.tokens import Tokens, tokenize
 from factwise.types import USER_SOURCE, Fact
@@ -67,8 +69,14 @@ class FactFinder:
     background_facts: int = 0
 
     def find(self, first: Tokens, second: Tokens, given: Sequence[str] = ()) -> RetrievedFacts:
-        """Facts for two texts. Those `given` with the call are all read, but none twice."""
-        user = [Fact(None, text, USER_SOURCE) for text in given]
+        """Facts for two texts. Those `given` with the call are read, but none twice.
+
+        One that explains an acronym, where the texts have the everyday word, is counted as left out.
+        """
+        user = [
+            Fact(None, text, USER_SOURCE) for text in given if not _misleads(text, first, second)
+        ]
+        unread = len(given) - len(user)
         links, stored = [], Needed([], frozenset(), 0)
         if self.background is not None and self.background_facts:
             links = links_between(self.background, terms_in(first.words), terms_in(second.words))
@@ -80,7 +88,8 @@ class FactFinder:
             user += stored.facts
             links = [link for link in links if link.fact not in hidden]
         remote = stored.remote.difference(given)
-        return RetrievedFacts(distinct(user), links, self.background_facts, stored.left_out, remote)
+        left_out = unread + stored.left_out
+        return RetrievedFacts(distinct(user), links, self.background_facts, left_out, remote)
 
     def about(self, text: Tokens, given: Sequence[str] = ()) -> list[Fact]:
         """The user's facts on a claim or question alone, by which to look for its passages."""
@@ -108,6 +117,16 @@ def background_name(background: str) -> str:
 @cache
 def shipped_background() -> KnowledgeBase:
     return KnowledgeBase(SHIPPED / "wordnet.db.gz", create=False)
+
+
+def _misleads(fact: str, first: Tokens, second: Tokens) -> bool:
+    entry = entry_of(fact)
+    if not entry or entry.acronym.lower() not in (*first.words, *second.words):
+        return False
+    texts = _text_of(first), _text_of(second)
+    if any(entry.acronym in text for text in texts):
+        return False
+    return Wanted.of(*texts).is_misled_by(parsed(index_row(fact)[0]))
 
 
 def _text_of(tokens: Tokens) -> str:

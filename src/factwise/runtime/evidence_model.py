@@ -12,8 +12,9 @@ from factwise.runtime.evidence import evidence_input, facts_that_fit, leaves_roo
 from factwise.runtime.logits import softmax
 from factwise.runtime.meanings import names_a_stranger, trusted, with_meanings
 from factwise.runtime.model import Logits, Model, ModelInput
-from factwise.runtime.swaps import is_told_swap
+from factwise.runtime.swaps import swap_in
 from factwise.runtime.transformer import Transformer
+from factwise.text.acronyms import with_senses_joined
 from factwise.text.tokens import Tokens
 from factwise.types import LABELS
 
@@ -53,12 +54,13 @@ class EvidenceModel(Model):
         return facts_that_fit(self._transformer.subwords, first, second, facts) if facts else ()
 
     def predict(self, inputs: Sequence[ModelInput]) -> list[Logits]:
+        inputs = list(map(_with_senses_joined, inputs))
         quick = self._read_quickly(inputs)
         found = {i: own for i, own in quick.items() if softmax(own).max() >= self.config.first_sure}
         rest = {index: own for index, own in enumerate(inputs) if index not in found}
         for index, logits in self._read_near_facts_first(rest).items():
             found[index] = (quick[index] + logits) / 2 if index in quick else logits
-        swapped = self._swaps(rest)
+        swapped = self._swaps(rest, found)
         for index, logits in self._refined(swapped).items():
             found[index] = found[index] + _REFINERS_SHARE * (logits - found[index])
         aliases = self._aliases({i: own for i, own in rest.items() if i not in swapped}, found)
@@ -69,14 +71,18 @@ class EvidenceModel(Model):
         return [found[index] for index in range(len(inputs))]
 
     def updated_words(self, model_input: ModelInput, fact: str) -> set[str]:
-        alone, texts = {0: model_input}, (model_input.first, model_input.second)
-        if (swapped := self._swaps(alone)) and self._refiner:
-            return self._refiner.updated_words(swapped[0], fact)
-        if not self._load_refiner or not names_a_stranger(model_input):
+        alone, texts = (
+            {0: _with_senses_joined(model_input)},
+            (model_input.first, model_input.second),
+        )
+        if not self._load_refiner or not (swap_in(alone[0]) or names_a_stranger(model_input)):
             return set()
+        found = self._read_near_facts_first(alone)
+        if (swapped := self._swaps(alone, found)) and self._refiner:
+            return self._refiner.updated_words(swapped[0], fact)
         return {
             texts[alias.side].words[index]
-            for alias in self._aliases(alone, self._read_near_facts_first(alone)).get(0, [])
+            for alias in self._aliases(alone, found).get(0, [])
             for index in alias.words
             if alias.fact == fact
         }
@@ -99,10 +105,16 @@ class EvidenceModel(Model):
         logits = (own / temperature for own in self._transformer(joined))
         return dict(zip(inputs, logits, strict=True))
 
-    def _swaps(self, inputs: Mapping[int, ModelInput]) -> dict[int, ModelInput]:
+    def _swaps(
+        self, inputs: Mapping[int, ModelInput], found: Mapping[int, Logits]
+    ) -> dict[int, ModelInput]:
         """Those whose texts differ in one term, where the reader sees how a fact relates both."""
         near = {index: _without_remote(own) for index, own in inputs.items()}
-        told = {index: own for index, own in near.items() if is_told_swap(own)}
+        told = {
+            index: own
+            for index, own in near.items()
+            if (swap := swap_in(own)) == "alone" or (swap and _leaves_doubt(found[index]))
+        }
         if not told or self._refiner is None:
             return {}
         confidences = zip(told, self._refiner.link_confidences(list(told.values())), strict=True)
@@ -120,7 +132,7 @@ class EvidenceModel(Model):
         asked = {
             index: own
             for index, own in inputs.items()
-            if own.user and softmax(found[index]).max() < _BEYOND_DOUBT and names_a_stranger(own)
+            if own.user and _leaves_doubt(found[index]) and names_a_stranger(own)
         }
         if not asked or self._refiner is None:
             return {}
@@ -150,6 +162,14 @@ class EvidenceModel(Model):
     @cached_property
     def _refiner(self) -> "ReadingModel | None":
         return self._load_refiner() if self._load_refiner else None
+
+
+def _leaves_doubt(logits: Logits) -> bool:
+    return bool(softmax(logits).max() < _BEYOND_DOUBT)
+
+
+def _with_senses_joined(model_input: ModelInput) -> ModelInput:
+    return replace(model_input, user=with_senses_joined(model_input.user))
 
 
 def _without_remote(model_input: ModelInput) -> ModelInput:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from typing import Literal
 
 from factwise.runtime.model import ModelInput
 from factwise.text.lemmas import lemma
@@ -11,21 +12,32 @@ _ARTICLES = frozenset(["a", "an", "the"])
 _LONGEST_TERM, _LONGEST_TEXT = 5, 100
 
 
-def is_told_swap(model_input: ModelInput) -> bool:
+def swap_in(model_input: ModelInput) -> Literal["alone", "among more"] | None:
+    """The claim must differ in one place alone. The premise may say more."""
     if not model_input.user or len(model_input.first) > _LONGEST_TEXT:
-        return False
+        return None
     first, second = _plain(model_input.first.words), _plain(model_input.second.words)
-    swaps = {
+    edits = {
         (first[start:stop], second[other_start:other_stop])
         for kind, start, stop, other_start, other_stop in SequenceMatcher(
             None, first, second
         ).get_opcodes()
         if kind != "equal"
     }
-    if len(swaps) != 1 or not all(0 < len(term) <= _LONGEST_TERM for term in min(swaps)):
-        return False
-    terms = {lemma(word) for term in min(swaps) for word in term}
-    return any(terms <= set(map(lemma, words_of(fact))) for fact in model_input.user)
+    swaps = [(old, new) for old, new in edits if new]
+    if len(swaps) != 1 or not swaps[0][0] or len(swaps[0][1]) > _LONGEST_TERM:
+        return None
+    old, new = map(set, swaps[0])
+    facts = [set(words_of(fact)) for fact in model_input.user]
+    named = [own for own in facts if _names(own, new) and any(_names(own, {word}) for word in old)]
+    if len(edits) == 1 and any(_names(own, old) for own in named):
+        return "alone"
+    return "among more" if named else None
+
+
+def _names(fact: set[str], words: set[str]) -> bool:
+    # By letters first, as the dictionary of lemmas is slow to load.
+    return words <= fact or set(map(lemma, words)) <= set(map(lemma, fact))
 
 
 def _plain(words: Sequence[str]) -> tuple[str, ...]:
