@@ -33,7 +33,8 @@ class Judge(EvidenceReader):
         if not index.passages:
             raise FactwiseError(_NO_SOURCES)
         claims = claims_of(response.text, response.question)
-        return (self._step(response, index, claim) for claim in claims)
+        is_alone = sum(bool(claim.text) for claim in claims) == 1
+        return (self._step(response, index, claim, is_alone) for claim in claims)
 
     def finish(self, steps: Sequence[Step]) -> list[CheckedSentence]:
         """All that wait go through the model in one batch."""
@@ -66,7 +67,7 @@ class Judge(EvidenceReader):
 
         return [replace(fact, effect=effect(fact)) for fact in facts]
 
-    def _step(self, response: Response, index: PassageIndex, claim: Claim) -> Step:
+    def _step(self, response: Response, index: PassageIndex, claim: Claim, is_alone: bool) -> Step:
         def settled(label: str, score: float, *excerpts: Excerpt) -> CheckedSentence:
             start, end = claim.span.start, claim.span.end
             evidence = [excerpt.as_evidence() for excerpt in excerpts]
@@ -88,4 +89,4 @@ class Judge(EvidenceReader):
             return settled("entailment", 1.0, gathered.excerpts[0])
         if not claim.checkable:
             return settled(NOT_CHECKED, 0.0)
-        return Pending(response, claim, gathered, window)
+        return Pending(response, claim, gathered, window, is_alone)

@@ -18,10 +18,13 @@ _UNRELATED = 0.75
 
 @dataclass(frozen=True)
 class Pending:
+    """`is_alone` says that its response makes no other claim."""
+
     response: Response
     claim: Claim
     gathered: Gathered
     window: Window
+    is_alone: bool
 
     @cached_property
     def wording(self) -> Wording:
@@ -32,7 +35,7 @@ class Pending:
         return replace(self, window=replace(self.window, found=self.window.found.without(*facts)))
 
     def checked(self, probabilities: Sequence[float]) -> CheckedSentence:
-        score = shipped_scorer().score(probabilities, self.wording)
+        score = shipped_scorer().score(probabilities, self.wording, is_alone=self.is_alone)
         _, neutral, contradiction = probabilities
         label = "contradiction" if contradiction > neutral else "neutral"
         if score >= self.response.threshold and not self.wording.is_altered:

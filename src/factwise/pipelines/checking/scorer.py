@@ -39,13 +39,15 @@ class Scorer:
             "length": min(wording.features["terms"], _LONGEST),
         }
 
-    def score(self, probabilities: Sequence[float], wording: Wording) -> float:
+    def score(self, probabilities: Sequence[float], wording: Wording, *, is_alone: bool) -> float:
         if wording.is_altered:
             return 0.0
         score = 1 / (1 + math.exp(-_weighed(self.features(probabilities, wording), self.verdict)))
-        entailment, _, contradiction = probabilities
-        # Long answers make the regression lenient, but not toward what is most likely false.
-        return min(score, entailment) if contradiction == max(probabilities) else score
+        # The regression excuses some doubt, which a long answer is bound to raise somewhere.
+        # It excuses none in a response's only claim, and never a likely contradiction.
+        entailment, neutral, contradiction = probabilities
+        doubt = max(contradiction, neutral if is_alone else 0)
+        return min(score, entailment) if doubt == max(probabilities) else score
 
 
 @cache
