@@ -8,10 +8,12 @@ import transformers
 
 from factwise import Entailer, FactwiseError
 from factwise.nn.storage import save_model
+from factwise.pipelines.predictor import pipeline_of
 from factwise.retrieval.finder import FactFinder
 from factwise.runtime.refinement.decisions import Decision
 from factwise.runtime.refinement.edits import slots_of
 from factwise.text.tokens import tokenize
+from factwise.types import LABELS, Pair
 from support import FACTWISE, reading, tiny_pretrained, write_backbone
 
 FAMILIES = ["Bert", "Roberta", "DebertaV2"]
@@ -86,8 +88,10 @@ def test_markers_in_a_text_stay_text(backbone):
 def test_what_is_too_long_for_the_backbone_is_read_in_parts_or_refused(backbone):
     entailer = Entailer(tiny_pretrained(backbone("Roberta", "nli"), "nli"), FactFinder())
     premise = "qz " * 150
-    evidence = entailer.predict(premise, "The cat runs.", facts=["cat " + "xq " * 300]).evidence
-    assert evidence.end - evidence.start < len(premise) / 2
+    pair = Pair(premise, "The cat runs.", ("cat " + "xq " * 300,))
+    (window,) = pipeline_of(entailer).windows_of(pair)
+    assert 0 < len(window.first) < 150 / 2
+    assert entailer.predict(pair.premise, pair.hypothesis, facts=pair.facts).label in LABELS
     with pytest.raises(FactwiseError, match="no room"):
         entailer.predict("The cat runs.", premise)
 

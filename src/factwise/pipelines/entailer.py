@@ -8,12 +8,14 @@ import numpy as np
 
 from factwise.errors import FactwiseError
 from factwise.pipelines.checking.claims import claims_of
+from factwise.pipelines.checking.excerpts import Excerpt
 from factwise.pipelines.checking.reading import EvidenceReader
 from factwise.pipelines.inputs import checked_pair, checked_rows
 from factwise.pipelines.pipeline import Candidate, Pipeline, Window
 from factwise.pipelines.predictor import Predictor
 from factwise.retrieval.index import index_of
 from factwise.retrieval.passages import evidence_text
+from factwise.retrieval.search_terms import search_terms
 from factwise.runtime.logits import softmax
 from factwise.runtime.model import Logits
 from factwise.text.citations import without_citations
@@ -49,7 +51,7 @@ class EntailmentPipeline(Pipeline[Pair, Verdict]):
         if not read:
             raise FactwiseError("the premise holds nothing but markup; give its text")
         gathered, own = read
-        source = gathered.excerpts[0].as_evidence()
+        source = _trimmed(gathered.excerpts[0], claim).as_evidence()
         span = Span(source.start, source.end)
         return _PremiseWindow(
             own.first, own.second, own.found, own.core, thorough=True, span=span, source=source
@@ -107,6 +109,17 @@ def _whole(query: Pair) -> Tokens | None:
     if "\n" not in premise.strip():
         return tokens
     return tokenize(evidence_text(index_of(premise).passages)) or tokens
+
+
+def _trimmed(excerpt: Excerpt, claim: str) -> Excerpt:
+    """Without the sentences at its ends that were read only for being near."""
+    terms, passage = set(search_terms(claim)), excerpt.passage
+    sharing = [
+        number
+        for number in range(excerpt.first, excerpt.stop)
+        if terms.intersection(search_terms(Excerpt(passage, number, number + 1).body))
+    ]
+    return Excerpt(passage, sharing[0], sharing[-1] + 1).in_context() if sharing else excerpt
 
 
 def _weakest(logits: Sequence[Logits]) -> tuple[int, list[float]]:

@@ -71,7 +71,7 @@ class FactFinder:
     def find(self, first: Tokens, second: Tokens, given: Sequence[str] = ()) -> RetrievedFacts:
         """Facts for two texts. Those `given` with the call are read, but none twice.
 
-        One that explains an acronym, where the texts have the everyday word, is counted as left out.
+        One that explains an acronym is counted as left out if the texts have the everyday word.
         """
         user = [
             Fact(None, text, USER_SOURCE) for text in given if not _misleads(text, first, second)
