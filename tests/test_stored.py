@@ -40,3 +40,11 @@ def test_a_pretrained_model_of_version_1_predicts_as_it_did(monkeypatch):
     ]:
         verdict = entailer.predict("The cat sleeps.", "A goat runs.", facts=facts)
         assert list(verdict.probabilities.values()) == pytest.approx(expected, abs=1e-5)
+
+
+def test_an_adapter_of_version_2_predicts_as_it_did(monkeypatch):
+    monkeypatch.chdir(STORED)
+    entailer = Entailer.load("evidence-2", exact=True)
+    verdict = entailer.predict("The cat sleeps.", "A goat runs.", facts=["A cat is a goat."])
+    expected = [0.175147, 0.264631, 0.560221]
+    assert list(verdict.probabilities.values()) == pytest.approx(expected, abs=1e-5)
