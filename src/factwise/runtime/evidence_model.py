@@ -93,7 +93,7 @@ class EvidenceModel(Model):
         unsettled = {
             index: own
             for index, own in inputs.items()
-            if own.remote.intersection(own.user) and LABELS[found[index].argmax()] == "neutral"
+            if own.remote.intersection(own.user) and _is_neutral(found[index])
         }
         return found | self._read(unsettled)
 
@@ -113,7 +113,8 @@ class EvidenceModel(Model):
         told = {
             index: own
             for index, own in near.items()
-            if (swap := swap_in(own)) == "alone" or (swap and _leaves_doubt(found[index]))
+            if (swap := swap_in(own)) == "alone"
+            or (swap and _is_neutral(found[index]) and _leaves_doubt(found[index]))
         }
         if not told or self._refiner is None:
             return {}
@@ -162,6 +163,10 @@ class EvidenceModel(Model):
     @cached_property
     def _refiner(self) -> "ReadingModel | None":
         return self._load_refiner() if self._load_refiner else None
+
+
+def _is_neutral(logits: Logits) -> bool:
+    return LABELS[logits.argmax()] == "neutral"
 
 
 def _leaves_doubt(logits: Logits) -> bool:
