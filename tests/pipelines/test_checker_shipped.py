@@ -48,8 +48,8 @@ def buried(text):
         (TABLE, "Costa is the captain of the Curlew.", ["entailment"]),
         (TABLE, "Bello is the captain of the Egret.", None),
         (
-            f"The key is {'x7Qp2' * 200}. Dana rotates it in May.",
-            "Dana rotates the key.",
+            f"The key is {'x7Qp2' * 200}. Dana waters the ferns in May.",
+            "Dana waters the ferns.",
             ["entailment"],
         ),
     ],

@@ -1,6 +1,5 @@
 """A claim with its evidence and facts, cut to what a model can read at once."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -12,9 +11,6 @@ from factwise.retrieval.finder import FactFinder
 from factwise.retrieval.index import PassageIndex
 from factwise.runtime.model import Model
 from factwise.text.tokens import Tokens, has_token, tokenize
-
-# Its start is enough for a model, and the rest would crowd out the words around it.
-_LONG_KEY = re.compile(r"(\w{24})\w{200,}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +29,7 @@ class EvidenceReader:
             gathered = replace(gathered, excerpts=gathered.excerpts[:-1])
         if not has_token(gathered.text):
             return None
-        first = self._nearest_piece(tokenize(_LONG_KEY.sub(r"\1…", gathered.text)), second)
+        first = self._nearest_piece(tokenize(gathered.text), second)
         found = readable(self.model, first, second, self.finder.find(first, second, given))
         return gathered, Window(first, second, found, range(len(first)), thorough=True)
 
