@@ -10,7 +10,6 @@ from factwise.errors import FactwiseError
 from factwise.pipelines.checking.claims import claims_of
 from factwise.pipelines.checking.excerpts import Excerpt
 from factwise.pipelines.checking.reading import EvidenceReader
-from factwise.pipelines.checking.words import keys_shortened
 from factwise.pipelines.inputs import checked_pair, checked_rows
 from factwise.pipelines.pipeline import Candidate, Pipeline, Window
 from factwise.pipelines.predictor import Predictor
@@ -105,7 +104,6 @@ def _whole(query: Pair) -> Tokens | None:
     premise = query.premise
     if query.documents or len(premise) > _WHOLE_PREMISE_CHARACTERS:
         return None
-    premise = keys_shortened(premise)
     if len(tokens := tokenize(premise)) > WHOLE_PREMISE_TOKENS:
         return None
     if "\n" not in premise.strip():

@@ -10,7 +10,6 @@ from factwise.pipelines.checking.candidates import CONTEXT_WEIGHT, candidates_fo
 from factwise.pipelines.checking.excerpts import Excerpt, merged, sentences_of
 from factwise.pipelines.checking.rivals import without_rivals
 from factwise.pipelines.checking.words import (
-    keys_shortened,
     spelled_as_in,
     vocabulary,
     vocabulary_of,
@@ -47,7 +46,7 @@ class Gathered:
         for passage, own in groupby(ordered, key=lambda excerpt: excerpt.passage):
             parts = [p for e in own for p in (" ", passage.traced[e.span.start : e.span.end])]
             passages.append(replace(passage, traced=Traced.joined(parts[1:])))
-        return keys_shortened(evidence_text(passages))
+        return evidence_text(passages)
 
 
 def gather(

@@ -9,7 +9,6 @@ from factwise.retrieval.search_terms import search_terms
 
 _LETTERS = re.compile(r"[^\W\d_]+")
 _HYPHENATED = re.compile(r"\b([^\W\d_]{1,12})-([^\W\d_]{1,12})\b")
-_KEY = re.compile(r"(?<![!-~])([!-~]{12})[!-~]{188,}(?<![.,;])")
 _LONGEST_PART = 5
 
 
@@ -23,11 +22,6 @@ def vocabulary(text: str) -> frozenset[str]:
 
 def vocabulary_of(texts: Iterable[str]) -> set[str]:
     return set[str]().union(*map(vocabulary, texts))
-
-
-def keys_shortened(text: str) -> str:
-    """Hundreds of subwords of a key or a hash would drown the words around it."""
-    return _KEY.sub(r"\1", text)
 
 
 def spelled_as_in(known: set[str], claim: str) -> str:
