@@ -98,13 +98,14 @@ nli-lite: $(FACTWISE_WORK)/nli-lite-base
 
 benchmarks: .venv/installed
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[benchmarks]'
-	for model in nli qa nli-lite qa-lite; do for name in accuracy facts wordings; do \
-		$(BIN)/python -m benchmarks.$$name $$model || exit; done; done
-	for model in nli qa; do $(BIN)/python -m benchmarks.facts $$model --exact || exit; done
+	for model in nli nli-xsmall nli-lite; do $(BIN)/python -m benchmarks.facts $$model || exit; done
+	for model in nli nli-lite; do $(BIN)/python -m benchmarks.accuracy $$model || exit; done
+	for model in nli nli-large; do $(BIN)/python -m benchmarks.written $$model || exit; done
+	for name in wordings breaking; do $(BIN)/python -m benchmarks.$$name nli-lite || exit; done
 	$(BIN)/python -m benchmarks.cases nli
 	$(BIN)/python -m benchmarks.questions handbook squad2 squad facts speed
 	$(BIN)/python -m benchmarks.questions --model qa-lite
-	for name in precision speed server growth indexing renderings knowledge expanding curating checking; do \
+	for name in ablation speed server indexing renderings knowledge expanding curating checking; do \
 		$(BIN)/python -m benchmarks.$$name || exit; done
 
 PROFILE ?= small
