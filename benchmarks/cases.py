@@ -44,7 +44,8 @@ def inferbert(predictor: AnyPredictor) -> dict[str, Any]:
     name = "nli/inferbert/test_seen.jsonl.gz"
     by_category = {}
     for row, pair in zip(records(data(name)), examples(name), strict=True):
-        facts = (INFERBERT_WORDINGS[row["category"]].format(**row),) * row["relation_holds"]
+        is_true = row["relation_holds"] or not row["category"].startswith("location")
+        facts = (INFERBERT_WORDINGS[row["category"]].format(**row),) * is_true
         by_category.setdefault(row["category"], []).append(replace(pair, facts=facts))
     result = {
         category: {
