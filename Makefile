@@ -93,7 +93,8 @@ nli-lite: $(FACTWISE_WORK)/nli-lite-base
 	$(FACTWISE) train recipes/nli-lite-teaching.toml --output $(FACTWISE_WORK)/nli-lite-taught
 	$(FACTWISE) train recipes/nli-lite-finish.toml --output $(FACTWISE_WORK)/nli-lite-round1
 	$(FACTWISE) train recipes/nli-lite-finish.toml --init $(FACTWISE_WORK)/nli-lite-round1 \
-		--seed 2 --epochs 0.7 --learning-rate 2.5e-3 --output $(SHIPPED)/nli-lite
+		--seed 2 --epochs 0.7 --learning-rate 2.5e-3 --output $(FACTWISE_WORK)/nli-lite-round2
+	$(FACTWISE) train recipes/nli-lite-idle.toml --output $(SHIPPED)/nli-lite
 	rm $(SHIPPED)/nli-lite/vectors.safetensors
 
 benchmarks: .venv/installed
