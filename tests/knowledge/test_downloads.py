@@ -5,7 +5,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-DUMP = gzip.compress(b"/a/[]\t/r/IsA\t/c/en/wug\t/c/en/bird\t{}\n")
+# Its digest is in the tests' ids, on which all workers must agree.
+DUMP = gzip.compress(b"/a/[]\t/r/IsA\t/c/en/wug\t/c/en/bird\t{}\n", mtime=0)
 CHECKSUM = hashlib.sha256(DUMP).hexdigest()
 
 
