@@ -81,7 +81,7 @@ class FactFinder:
         if self.background is not None and self.background_facts:
             links = links_between(self.background, terms_in(first.words), terms_in(second.words))
         if self.kb is not None:
-            wanted = Wanted.of(_text_of(first), _text_of(second))
+            wanted = Wanted.of(first.covered(), second.covered())
             with snapshot(self.kb, by_words=True) as own:
                 stored = needed_facts(own, wanted, MAX_STORED_FACTS_READ)
                 hidden = own.hidden_among([link.fact for link in links])
@@ -123,14 +123,10 @@ def _misleads(fact: str, first: Tokens, second: Tokens) -> bool:
     entry = entry_of(fact)
     if not entry or entry.acronym.lower() not in (*first.words, *second.words):
         return False
-    texts = _text_of(first), _text_of(second)
+    texts = first.covered(), second.covered()
     if any(entry.acronym in text for text in texts):
         return False
     return Wanted.of(*texts).is_misled_by(parsed(index_row(fact)[0]))
-
-
-def _text_of(tokens: Tokens) -> str:
-    return tokens.text[tokens.starts[0] : tokens.ends[-1]] if len(tokens) else ""
 
 
 _fact_key = lru_cache(maxsize=1 << 12)(term_key)

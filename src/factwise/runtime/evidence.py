@@ -15,7 +15,7 @@ _FACTS_SHARE = 0.25
 
 
 def evidence_input(subwords: Subwords, model_input: ModelInput) -> Joined:
-    premise, claim = text_of(model_input.first), text_of(model_input.second)
+    premise, claim = model_input.first.covered(), model_input.second.covered()
     facts = [*model_input.user, *model_input.background]
     second = subwords.of(model_input.second).ids
     if not facts:
@@ -47,10 +47,6 @@ def facts_that_fit(
             kept.add(fact)
             room -= size
     return [fact for fact in facts if fact in kept]
-
-
-def text_of(tokens: Tokens) -> str:
-    return tokens.text[tokens.starts[0] : tokens.ends[-1]]
 
 
 def _by_relevance(facts: Sequence[str], words: Sequence[str]) -> list[str]:

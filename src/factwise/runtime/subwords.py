@@ -58,11 +58,11 @@ class Subwords:
         self._encode = lru_cache(maxsize=2048)(self._encoded)
 
     def count(self, tokens: Tokens) -> int:
-        return len(self._encode(_stretch(tokens))[0])
+        return len(self._encode(tokens.covered())[0])
 
     def of(self, tokens: Tokens, *, spaced: bool = False) -> Pieces:
         """With `spaced`, the first word is split as it would be after a space."""
-        ids, starts, ends = self._encode(" " * spaced + _stretch(tokens))
+        ids, starts, ends = self._encode(" " * spaced + tokens.covered())
         shift = tokens.starts[0] - spaced
         firsts = [min(bisect_right(ends, start - shift), len(ids) - 1) for start in tokens.starts]
         stops = [
@@ -98,7 +98,3 @@ class Subwords:
 def split_by(tokenizer: Tokenizer, text: str) -> Split:
     encoding = tokenizer.encode(text, add_special_tokens=False)
     return encoding.ids, encoding.offsets
-
-
-def _stretch(tokens: Tokens) -> str:
-    return tokens.text[tokens.starts[0] : tokens.ends[-1]]

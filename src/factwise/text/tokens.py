@@ -43,6 +43,10 @@ class Tokens:
         part = slice(first, stop)
         return Tokens(self.text, self.words[part], self.starts[part], self.ends[part])
 
+    def covered(self) -> str:
+        """The text from the first token to the last."""
+        return self.text[self.starts[0] : self.ends[-1]] if len(self) else ""
+
     def capitals(self) -> list[bool]:
         return [self.text[start].isupper() for start in self.starts]
 

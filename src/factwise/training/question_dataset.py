@@ -80,7 +80,7 @@ class QuestionDataset(Dataset):
         for _ in range(10):
             other = (index + random.randint(-reach, reach)) % len(self)
             passage = self._examples[other][1].passages[0]
-            text = passage.text[passage.starts[0] : passage.ends[-1]].lower()
+            text = passage.covered().lower()
             if not any(answer.lower() in text for answer in self._examples[index][0].answers):
                 return passage.stretch(0, self.size(index))
         return None
