@@ -14,7 +14,6 @@ import numpy as np
 from factwise import Checker
 from factwise.artifacts.folder import find_model
 from factwise.pipelines.runs import AnyPredictor, parts_of
-from factwise.runtime.evidence import text_of
 from factwise.runtime.model import Logits, Model, ModelInput
 from factwise.text.tokens import Tokens
 
@@ -60,5 +59,5 @@ def remembering(predictor: AnyPredictor, name: str | None) -> Checker:
 
 
 def _key(own: ModelInput) -> str:
-    texts = [text_of(own.first), text_of(own.second), own.user, own.background]
+    texts = [own.first.covered(), own.second.covered(), own.user, own.background]
     return sha256(json.dumps(texts).encode()).hexdigest()[:20]
